@@ -41,14 +41,10 @@ enum {
     /* Of the loops in one roll. The trace has a step for each, and then fills several megabytes. */
     DADO_MAX_TURNS = 20000,
 
-    /*
-     * Exact odds. A part of a roll may have more totals than an answer, as in floor(d1000000/100):
-     * as many as the largest die, or fewer if they are scattered and so take a hash table.
-     */
+    /* Exact odds. A part of a roll may have more totals than an answer: floor(d1000000/100). */
     DADO_MAX_PARTIAL_TOTALS = DADO_MAX_SIDES,
-    DADO_MAX_SCATTERED_TOTALS = 2 * DADO_MAX_ITEMS,
 
-    /* The states in one table. Three counts of 100 dice have 176,851. */
+    /* The states in one table, or scattered totals. Three counts of 100 dice have 176,851. */
     DADO_MAX_STATES = 250000,
 
     /* Approximation. No physical die passes d100, and 1000d100 just fits DADO_MAX_ITEMS. */

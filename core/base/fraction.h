@@ -41,6 +41,16 @@ int64_t dado_fraction_ceil(struct dado_fraction a);
 /* Halves go up: -2.5 gives -2. */
 int64_t dado_fraction_round(struct dado_fraction a);
 
+static inline int64_t dado_least(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t dado_greatest(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
 /* Never negative, and 0 only if both are. Neither may be INT64_MIN. */
 int64_t dado_gcd(int64_t a, int64_t b);
 

@@ -150,12 +150,9 @@ static bool exhaust(struct dado_work *work, const char *resource, uint64_t limit
                           resource, limit, unit);
 }
 
-bool dado_work_spend(struct dado_work *work, uint64_t cost)
+bool dado_work_run_dry(struct dado_work *work)
 {
-    if (cost > work->fuel || dado_work_is_interrupted(work))
-        return exhaust(work, "work", work->fuel_cap, "steps");
-    work->fuel -= cost;
-    return true;
+    return exhaust(work, "work", work->fuel_cap, "steps");
 }
 
 struct dado_budget dado_budget_child(struct dado_budget *parent, uint64_t fuel)
@@ -285,6 +282,18 @@ void dado_work_free_loose(struct dado_work *work, void *room)
     *link = block->older;
     work->memory_held -= block->size;
     free(block);
+}
+
+/* It is full, and doubles, whenever the count is a power of two. */
+void *dado_work_grow_loose(struct dado_work *work, void *room, size_t count, size_t size)
+{
+    if (count & (count - 1))
+        return room;
+    void *larger = dado_work_alloc_loose(work, count > 0 ? 2 * count : 1, size);
+    if (larger && count > 0)
+        memcpy(larger, room, count * size);
+    dado_work_free_loose(work, room);
+    return larger;
 }
 
 void dado_work_clear_cache(struct dado_work *work)

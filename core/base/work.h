@@ -140,8 +140,17 @@ static inline bool dado_work_is_interrupted(const struct dado_work *work)
     return work->interrupt && atomic_load_explicit(work->interrupt, memory_order_relaxed);
 }
 
+/* Records that the fuel has run out. Always false. */
+bool dado_work_run_dry(struct dado_work *work);
+
 /* Pays for work about to be done. False, with DADO_LIMIT recorded, if too little fuel is left. */
-bool dado_work_spend(struct dado_work *work, uint64_t cost);
+static inline bool dado_work_spend(struct dado_work *work, uint64_t cost)
+{
+    if (cost > work->fuel || dado_work_is_interrupted(work))
+        return dado_work_run_dry(work);
+    work->fuel -= cost;
+    return true;
+}
 
 /* Pays from both. False if either is short, but only the work's shortage is an error. */
 bool dado_budget_spend(struct dado_work *work, struct dado_budget *budget, uint64_t cost);
@@ -175,6 +184,10 @@ void *dado_work_alloc_cached(struct dado_work *work, size_t count, size_t size);
  */
 void *dado_work_alloc_loose(struct dado_work *work, size_t count, size_t size);
 void dado_work_free_loose(struct dado_work *work, void *room);
+
+/* Such room for one item more than the `count` that it has. Start with NULL, which is also failure.
+ */
+void *dado_work_grow_loose(struct dado_work *work, void *room, size_t count, size_t size);
 
 /* Frees all room of both kinds. */
 void dado_work_clear_cache(struct dado_work *work);

@@ -10,7 +10,6 @@
 
 #include "core/base/text.h"
 #include "core/compile/compile.h"
-#include "core/odds/kernels/kernels.h"
 #include "core/syntax/spell.h"
 
 enum { FUEL_PER_SHUFFLE = 100, FUEL_FOR_BOUGHT_SETS = 10000, TRIAL_THROWS = 200 };

@@ -321,8 +321,9 @@ bool dado_all_totals(struct dado_work *work, const struct dado_method *method,
         one[score.totals[i] - least] = score.chances[i];
 
     double two[2 * DADO_MAX_SCORE];
-    dado_convolve(one, span, one, span, two);
-    dado_convolve(two, 2 * span - 1, one, span, totals->chances);
+    if (!dado_convolve(work, one, span, one, span, two) ||
+        !dado_convolve(work, two, 2 * span - 1, one, span, totals->chances))
+        return false;
     totals->least = DADO_ABILITIES * (int)least;
     totals->most = DADO_ABILITIES * (int)most;
     totals->chance = 1;

@@ -26,7 +26,7 @@ struct ranking {
 
 static void rank_variables(struct ranking *ranking, const struct dado_part *part)
 {
-    struct dado_part *variable = part->kind == DADO_PART_SLOT ? part->slot->variable : NULL;
+    struct dado_part *variable = dado_variable_of(part);
     if (variable && variable->mark != ranking->mark) {
         variable->mark = ranking->mark;
         rank_variables(ranking, variable);
@@ -44,7 +44,7 @@ static uint64_t renew_ranks(struct dado_part *part, size_t stale)
     uint64_t visits = 1;
     if (part->rank != stale)
         return visits;
-    const struct dado_part *variable = part->kind == DADO_PART_SLOT ? part->slot->variable : NULL;
+    const struct dado_part *variable = dado_variable_of(part);
     part->rank = variable ? variable->rank : 0;
     for (struct dado_part *operand = part->operands; operand; operand = operand->seat.next) {
         visits += renew_ranks(operand, stale);
@@ -77,44 +77,28 @@ static bool may_sink(const struct placing *placing, const struct dado_part *part
 {
     struct dado_part *reader = NULL;
     if (part->kind == DADO_PART_OPERATION && dado_rounds(part->operation) &&
-        operand->kind == DADO_PART_OPERATION && operand->operation == DADO_PRODUCT &&
-        count_readers(placing, operand, &reader) > 1)
+        dado_operates(operand, DADO_PRODUCT) && count_readers(placing, operand, &reader) > 1)
         return false;
     return !operand->seat.is_pinned && operand->seat.depth <= placing->variable->region->depth;
-}
-
-/* Whether its operands may be taken in any order and grouping. */
-static bool folds(const struct dado_part *part)
-{
-    enum dado_node_kind kind = part->operation;
-    return part->kind == DADO_PART_OPERATION &&
-           (kind == DADO_SUM || kind == DADO_MAX || kind == DADO_MIN || kind == DADO_AND ||
-            kind == DADO_OR);
 }
 
 /* Sets the readers apart as one operand, unless they are all. Gives the part that has just them. */
 static struct dado_part *group_readers(const struct placing *placing, struct dado_part *fold)
 {
     struct dado_part *readers = NULL;
-    struct dado_part **end = &readers;
-    for (struct dado_part **link = &fold->operands, *operand; (operand = *link);) {
-        if (operand->rank == placing->rank) {
-            *link = operand->seat.next;
-            *end = operand;
-            end = &operand->seat.next;
-        } else {
-            link = &operand->seat.next;
-        }
+    struct dado_part *others = NULL;
+    while (fold->operands) {
+        struct dado_part **list = fold->operands->rank == placing->rank ? &readers : &others;
+        *list = dado_then(*list, dado_take_first(&fold->operands));
     }
-    *end = NULL;
-    struct dado_part *group = fold->operands ? dado_part_twin(placing->plan, fold) : fold;
-    if (!group)
-        return NULL;
-    group->operands = readers;
-    if (group != fold) {
-        group->range = &dado_any_range;
-        dado_append_part(&fold->operands, group);
-    }
+    fold->operands = readers;
+    if (!others)
+        return fold;
+    struct dado_part *group = dado_part_new(
+        placing->plan,
+        (struct dado_part){fold->kind, .operands = readers, fold->node, &dado_any_range,
+                           .operation = fold->operation, .rank = fold->rank});
+    fold->operands = dado_then(others, group);
     return group;
 }
 
@@ -123,11 +107,9 @@ static bool draw_in(const struct placing *placing, struct dado_part *part)
 {
     struct dado_plan *plan = placing->plan;
     if (part->kind != DADO_PART_STEPS) {
-        struct dado_part *steps = dado_part_new(plan, DADO_PART_STEPS, part->node);
-        if (!dado_add_result(plan, steps, dado_part_twin(plan, part)))
+        if (!dado_replace_part(part, dado_add_result(plan, NULL, dado_part_twin(plan, part))))
             return false;
-        steps->rank = steps->operands->rank = placing->rank;
-        dado_replace_part(part, steps);
+        part->rank = part->operands->rank = placing->rank;
     }
     struct dado_part **link = &part->operands;
     while (*link && (*link)->rank != placing->rank)
@@ -150,25 +132,11 @@ static bool place(const struct placing *placing, struct dado_part *part)
     size_t readers = count_readers(placing, part, &reader);
     if (readers == 1 && may_sink(placing, part, reader))
         return place(placing, reader);
-
-    /* Only one branch is rolled, so each may have the value, if nothing is yet to be put in it. */
-    if (part->kind == DADO_PART_CHOICE && readers == 2 && reader != part->operands &&
-        value->rank == 0)
-        return place(placing, reader) && place(placing, reader->seat.next);
-    if (folds(part) && !(part = group_readers(placing, part)))
-        return false;
-    return draw_in(placing, part);
+    part = dado_is_fold(part) ? group_readers(placing, part) : part;
+    return part && draw_in(placing, part);
 }
 
 /* ---- What each part reads, and each step keeps ---- */
-
-static bool has_slot(struct dado_slots slots, const struct dado_slot *slot)
-{
-    for (size_t i = 0; i < slots.count; i++)
-        if (slots.of[i] == slot)
-            return true;
-    return false;
-}
 
 /* Adds to a set those of some slots that are not among some others. */
 static bool add_slots(struct dado_plan *plan, struct dado_slots *set, struct dado_slots more,
@@ -177,37 +145,10 @@ static bool add_slots(struct dado_plan *plan, struct dado_slots *set, struct dad
     if (set->count == 0 && but.count == 0)
         *set = more;
     for (size_t i = 0; set->of != more.of && i < more.count; i++)
-        if (!has_slot(*set, more.of[i]) && !has_slot(but, more.of[i]) &&
-            !dado_append_slot(plan, set, more.of[i]))
+        if (dado_place_of(*set, more.of[i]) == set->count &&
+            dado_place_of(but, more.of[i]) == but.count && !dado_append_slot(plan, set, more.of[i]))
             return false;
     return more.count < 8 || dado_work_spend(plan->work, more.count * (set->count + but.count));
-}
-
-static bool reads_from(const struct dado_part *step, const struct dado_part *earlier)
-{
-    for (size_t i = 0; i < earlier->drawn.count; i++)
-        if (has_slot(step->given, earlier->drawn.of[i]))
-            return true;
-    return false;
-}
-
-/* A step that only computes goes as early as it can, where there are fewer states. */
-static void compute_early(struct dado_part *steps)
-{
-    for (struct dado_part **link = &steps->operands, *step; (step = *link);) {
-        struct dado_part **earliest = &steps->operands;
-        for (struct dado_part *earlier = steps->operands; earlier != step;
-             earlier = earlier->seat.next)
-            if (step->is_random || reads_from(step, earlier))
-                earliest = &earlier->seat.next;
-        if (earliest == link || (!step->seat.next && steps->width == 1)) {
-            link = &step->seat.next;
-            continue;
-        }
-        *link = step->seat.next;
-        step->seat.next = *earliest;
-        *earliest = step;
-    }
 }
 
 /*
@@ -230,19 +171,39 @@ static bool test_first(struct dado_plan *plan, struct dado_part *steps)
     return true;
 }
 
+static bool reads_from(const struct dado_part *step, const struct dado_part *earlier)
+{
+    for (size_t i = 0; i < earlier->drawn.count; i++)
+        if (dado_place_of(step->given, earlier->drawn.of[i]) < step->given.count)
+            return true;
+    return false;
+}
+
+/* Of several results, those that are only computed go as early as they can, where states are few.
+ */
+static void compute_early(struct dado_part *steps)
+{
+    struct dado_part *rest = steps->operands;
+    for (steps->operands = NULL; rest;) {
+        struct dado_part *step = dado_take_first(&rest);
+        struct dado_part **link = &steps->operands;
+        for (struct dado_part *earlier = *link; earlier; earlier = earlier->seat.next)
+            link = step->is_random || reads_from(step, earlier) ? &earlier->seat.next : link;
+        step->seat.next = *link;
+        *link = step;
+    }
+}
+
 static bool note_reads(struct dado_plan *plan, struct dado_part *part)
 {
     enum dado_part_kind kind = part->kind;
     if (kind == DADO_PART_STEPS && part->width > 1 && !test_first(plan, part))
         return false;
-    bool is_loop = kind == DADO_PART_FOR || kind == DADO_PART_WHILE;
-    struct dado_slots own = is_loop ? part->drawn : (struct dado_slots){0};
+    struct dado_slots own = dado_part_loops(part) ? part->drawn : (struct dado_slots){0};
     part->given = (struct dado_slots){&part->slot, kind == DADO_PART_SLOT};
     part->cost = COMPUTING_COST;
-    part->is_random = is_loop || kind == DADO_PART_DICE || kind == DADO_PART_COPIES ||
-                      kind == DADO_PART_SWEEP || kind == DADO_PART_GUESS ||
-                      kind == DADO_PART_UNTIL || part->width > 1 ||
-                      (kind == DADO_PART_OPERATION && part->operation == DADO_LIST);
+    part->is_random = part->width > 1 || dado_operates(part, DADO_LIST) ||
+                      (kind > DADO_PART_CHOICE && kind != DADO_PART_STEPS && kind < DADO_PART_DRAW);
     for (struct dado_part *operand = part->operands; operand; operand = operand->seat.next) {
         if (!note_reads(plan, operand) || !add_slots(plan, &part->given, operand->given, own) ||
             (kind == DADO_PART_STEPS &&
@@ -251,7 +212,7 @@ static bool note_reads(struct dado_plan *plan, struct dado_part *part)
         part->is_random |= operand->is_random || operand->kind == DADO_PART_FILTER;
         part->cost += operand->cost;
     }
-    if (kind == DADO_PART_STEPS)
+    if (kind == DADO_PART_STEPS && part->width > 1)
         compute_early(part);
     return true;
 }
@@ -306,8 +267,7 @@ static bool note_memos(struct dado_plan *plan, struct dado_part *part, size_t va
     if (part->kind == DADO_PART_STEPS)
         return note_steps(plan, part, part->given, varying, 0);
     for (struct dado_part *operand = part->operands; operand; operand = operand->seat.next) {
-        bool is_in_turn = (part->kind == DADO_PART_FOR || part->kind == DADO_PART_WHILE) &&
-                          operand->seat.depth > 0;
+        bool is_in_turn = dado_part_loops(part) && operand->seat.depth > 0;
         if (!(is_in_turn && !operand->seat.next
                   ? note_steps(plan, operand, part->given, varying + 1, part->drawn.count)
                   : note_memos(plan, operand, varying + (is_in_turn ? 1 + part->drawn.count : 0))))

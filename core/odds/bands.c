@@ -70,6 +70,9 @@ static void list_active(struct dado_layout *layout)
         if (!course->is_active)
             continue;
         layout->active[layout->active_count++] = course;
+        course->first->is_greedy |= !dado_is_window(flow) && flow->statistic != DADO_OF_STRAIGHT &&
+                                    flow->sieve != DADO_SIEVE_UNIQUE;
+        course->second->is_greedy = true;
         course->word = layout->width;
         layout->width += dado_is_window(flow)
                              ? 2
@@ -95,7 +98,7 @@ static bool list_members(struct dado_work *work, const struct dado_states *membe
     size_t values = 0;
     for (int64_t rest = pool; rest > 0; rest = members->values[3 * (rest - 1)])
         values++;
-    if (!dado_pmf_start(work, values, deck))
+    if (!dado_pmf_start(work, values, false, deck))
         return false;
     for (*size = 0; pool > 0; pool = members->values[3 * (pool - 1)]) {
         const int64_t *row = members->values + 3 * (pool - 1);
@@ -114,20 +117,20 @@ static bool take_handful(struct dado_course *source, const struct dado_part *par
     const struct dado_flow *flow = source->flow;
     struct dado_handful *handful = &source->handful;
     if (flow->kind == DADO_FLOW_DICE) {
-        struct dado_dice dice = *flow->dice;
-        return (!flow->arguments[0] ||
-                dado_dice_as_computed(work, source->arguments[0], source->arguments[1], &dice)) &&
-               dado_handful_of(work, &dice, dado_depth_in_sweep(tails, part, &dice), handful);
+        source->dice = *flow->dice;
+        if (flow->arguments[0] &&
+            !dado_dice_as_computed(work, source->arguments[0], source->arguments[1], &source->dice))
+            return false;
+        source->depth = dado_follow_dice(tails, part, &source->dice);
+        return dado_handful_of(work, &source->dice, source->depth, handful);
     }
-    if (!(handful->ways = dado_work_alloc(work, 1, sizeof *handful->ways)))
+    if (!dado_handful_of_alike(work, dado_greatest(source->arguments[0], 0), handful))
         return false;
-    handful->way_count = 1;
-    *handful->ways = (struct dado_way){{source->arguments[0] > 0 ? source->arguments[0] : 0}, 1};
     int64_t *count = handful->ways->counts;
     if (flow->kind == DADO_FLOW_HELD)
         return list_members(work, members, source->arguments[0], handful->sorts, count);
     if (flow->kind == DADO_FLOW_CARDS) {
-        *count = *count < flow->dice->sides ? *count : flow->dice->sides;
+        *count = dado_least(*count, flow->dice->sides);
         return dado_count_sides(work, flow->dice, handful->sorts);
     }
     handful->sorts[0] = operands[flow->operands[1]];
@@ -172,7 +175,7 @@ static int64_t open_window(const struct dado_layout *layout, const struct dado_c
     int64_t size = flow->arguments[1] ? window->arguments[1]
                    : flow->is_sized   ? window->first->size
                                       : INT32_MAX;
-    struct dado_keep keep = {flow->selection, window->arguments[0] > 0 ? window->arguments[0] : 0};
+    struct dado_keep keep = {flow->selection, dado_greatest(window->arguments[0], 0)};
     bool is_nth = flow->kind == DADO_FLOW_NTH;
     int64_t kept = is_nth ? keep.count >= 1 && keep.count <= size : dado_keep_size(keep, size);
     int64_t higher = is_nth ? keep.count - 1 : dado_keep_is_high(keep) ? 0 : size - kept;
@@ -190,7 +193,7 @@ static bool add_start(struct dado_layout *layout, int64_t *state, double chance)
         else if (!dado_is_source(course->flow))
             course->size =
                 course->first->size + (is_union(course->flow) ? course->second->size : 0);
-        course->most = course->size > course->most ? course->size : course->most;
+        course->most = dado_greatest(course->most, course->size);
     }
     return dado_work_spend(layout->work, 40 + 10 * layout->sweep->flow_count) &&
            dado_states_add(&layout->starts, state, chance);

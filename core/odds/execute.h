@@ -3,7 +3,6 @@
 #define DADO_ODDS_EXECUTE_H
 
 #include "core/odds/kernels/states.h"
-#include "core/odds/plan.h"
 #include "core/odds/tails.h"
 
 /* Uses and clears the work's cache. The tails tell how far to go, and are told what was found. */
@@ -15,6 +14,7 @@ struct dado_run {
     struct dado_work *work;
     struct dado_tails *tails;
     int64_t *values; /* of the state in hand, by the number of the slot */
+    int64_t *row;    /* scratch: some of those, side by side */
     struct dado_memo *memos;
     size_t memo_bytes;
     struct dado_states members; /* of the pools that are held: see sweep.h */
@@ -26,55 +26,24 @@ bool dado_odds_given(struct dado_run *run, const struct dado_part *part, struct 
 /* The chances that a test fails and holds; -1 for what it can't do. */
 bool dado_try_test(struct dado_run *run, const struct dado_part *test, double chances[2]);
 
-/* Where the states go that come out of some steps. */
-struct dado_sink {
-    struct dado_slots columns;
-    int64_t *state; /* room for a state of the table and one word more */
-    struct dado_states *table;
-    struct dado_strips *strips;  /* if not NULL, long draws wait there for dado_drain() */
-    struct dado_moves *moves;    /* if not NULL, the chances are listed there and not added up */
-    struct dado_mixture *totals; /* if not NULL, it takes the last draw, in place of the table */
-};
-
-/* A list that grows, in loose memory. */
-struct dado_moves {
-    uint32_t *rows;
-    double *chances;
-    size_t count, capacity;
-};
-
-bool dado_add_move(struct dado_work *work, struct dado_moves *moves, size_t row, double chance);
-
-/* Empties a table, and makes it the sink for these columns. */
-bool dado_sink_into(struct dado_states *table, struct dado_slots columns, struct dado_sink *sink);
-
-/* Call it at the end of a stage. */
-bool dado_drain(const struct dado_sink *sink);
-
-/* Adds the state in hand. */
-bool dado_emit(struct dado_run *run, const struct dado_sink *sink, double chance);
-
+/* Takes a state in hand. */
 static inline void dado_load(struct dado_run *run, struct dado_slots slots, const int64_t *state)
 {
     for (size_t i = 0; i < slots.count; i++)
         run->values[slots.of[i]->number] = state[i];
 }
 
-/* A stage is the steps up to the next that merges, which this gives. */
-static inline const struct dado_part *dado_end_of_stage(const struct dado_part *step)
-{
-    while (!step->merges)
-        step = step->seat.next;
-    return step;
-}
+/* Adds some slots of the state in hand to a table. */
+bool dado_emit(struct dado_run *run, struct dado_slots slots, double chance,
+               struct dado_states *table);
 
-/* Takes the state in hand, which has this chance, through the rest of a stage. */
+/* Takes the state in hand, which has this chance, from a step to the end of its stage. */
 bool dado_take_stage(struct dado_run *run, const struct dado_part *step, double chance,
-                     const struct dado_sink *sink);
+                     struct dado_states *table);
 
-/* Takes a table through all stages after the one that `end` has ended. */
-bool dado_take_rest(struct dado_run *run, const struct dado_part *end, struct dado_states *table,
-                    struct dado_states *spare, struct dado_mixture *totals);
+/* Takes rows of some slots through all the steps, into the first of two tables. They may be its. */
+bool dado_take_steps(struct dado_run *run, const struct dado_part *steps, struct dado_slots slots,
+                     struct dado_pmf rows, struct dado_states tables[2]);
 
 bool dado_run_loop(struct dado_run *run, const struct dado_part *loop, struct dado_pmf *pmf);
 

@@ -53,8 +53,7 @@ struct dado_joint_odds {
 bool dado_joint_odds_of(struct dado_work *work, const struct dado_node *tree,
                         struct dado_joint_odds *odds);
 
-/* As dado_field_odds_of, but taken from the joint odds if there are any and they leave nothing out.
- */
+/* As dado_field_odds_of, but taken from any joint odds that leave nothing out. */
 bool dado_field_odds_from(struct dado_work *work, const struct dado_node *tree,
                           const struct dado_joint_odds *joint, size_t field,
                           struct dado_odds *odds);

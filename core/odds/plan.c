@@ -12,52 +12,55 @@ enum { PART_COST = 60 };
 
 const struct dado_range dado_any_range = {{-DADO_ENDLESS, 1}, {DADO_ENDLESS, 1}};
 
-struct dado_part *dado_part_new(struct dado_plan *plan, enum dado_part_kind kind,
-                                const struct dado_node *node)
+static void *make(struct dado_plan *plan, const void *model, size_t size)
 {
-    struct dado_part *part = dado_work_alloc(plan->work, 1, sizeof *part);
-    if (!part || !dado_work_spend(plan->work, PART_COST))
-        return NULL;
-    *part =
-        (struct dado_part){kind, 1, .node = node, .range = &node->notes.range, .enough = INT64_MIN};
-    return part;
+    void *made =
+        dado_work_spend(plan->work, PART_COST) ? dado_work_alloc(plan->work, 1, size) : NULL;
+    return made && !dado_work_failed(plan->work) ? memcpy(made, model, size) : NULL;
+}
+
+struct dado_flow *dado_flow_new(struct dado_plan *plan, struct dado_flow model)
+{
+    return make(plan, &model, sizeof model);
+}
+
+struct dado_part *dado_part_new(struct dado_plan *plan, struct dado_part model)
+{
+    const struct dado_part *last = model.operands;
+    while (last && last->seat.next)
+        last = last->seat.next;
+    model.width = model.width > 0 ? model.width : last ? last->width : 1;
+    model.range = model.range ? model.range : &model.node->notes.range;
+    model.enough = INT64_MIN;
+    return make(plan, &model, sizeof model);
 }
 
 struct dado_part *dado_part_of(struct dado_plan *plan, enum dado_part_kind kind,
                                const struct dado_node *node, struct dado_part *operands)
 {
-    struct dado_part *part = operands ? dado_part_new(plan, kind, node) : NULL;
-    if (!part || dado_work_failed(plan->work))
-        return NULL;
-    part->operands = operands;
-    for (; operands; operands = operands->seat.next)
-        part->width = operands->width;
-    return part;
+    return dado_part_new(plan, (struct dado_part){kind, .operands = operands, node});
 }
 
 struct dado_part *dado_number_part(struct dado_plan *plan, const struct dado_node *node,
                                    int64_t number)
 {
-    struct dado_part *part = dado_part_new(plan, DADO_PART_NUMBER, node);
-    if (part)
-        part->number = number;
-    return part;
+    return dado_part_new(plan,
+                         (struct dado_part){DADO_PART_NUMBER, .node = node, .number = number});
 }
 
 struct dado_part *dado_reading_of(struct dado_plan *plan, struct dado_slot *slot)
 {
-    struct dado_part *part = slot ? dado_part_new(plan, DADO_PART_SLOT, slot->node) : NULL;
-    if (part) {
-        part->slot = slot;
-        part->range = slot->range;
-    }
-    return part;
+    return slot ? dado_part_new(plan, (struct dado_part){DADO_PART_SLOT, .node = slot->node,
+                                                         slot->range, .slot = slot})
+                : NULL;
 }
 
 struct dado_part *dado_part_twin(struct dado_plan *plan, const struct dado_part *part)
 {
-    struct dado_part *twin = part ? dado_part_new(plan, part->kind, part->node) : NULL;
-    return twin && dado_replace_part(twin, part) ? twin : NULL;
+    struct dado_part *twin = part ? make(plan, part, sizeof *part) : NULL;
+    if (twin)
+        twin->seat = (struct dado_seat){0};
+    return twin;
 }
 
 bool dado_replace_part(struct dado_part *part, const struct dado_part *by)
@@ -70,12 +73,23 @@ bool dado_replace_part(struct dado_part *part, const struct dado_part *by)
     return true;
 }
 
-bool dado_append_part(struct dado_part **list, struct dado_part *part)
+struct dado_part *dado_then(struct dado_part *list, struct dado_part *more)
 {
-    while (*list)
-        list = &(*list)->seat.next;
-    *list = part;
-    return part != NULL;
+    struct dado_part **end = &list;
+    while (*end)
+        end = &(*end)->seat.next;
+    *end = more;
+    return list;
+}
+
+struct dado_part *dado_take_first(struct dado_part **list)
+{
+    struct dado_part *first = *list;
+    if (first) {
+        *list = first->seat.next;
+        first->seat.next = NULL;
+    }
+    return first;
 }
 
 /* Lists may share their arrays, so each addition makes a new one. */
@@ -92,55 +106,44 @@ bool dado_append_slot(struct dado_plan *plan, struct dado_slots *slots, struct d
     return true;
 }
 
-static struct dado_slot *add_slot(struct dado_plan *plan, struct dado_part *variable,
-                                  const struct dado_node *node, const struct dado_range *range)
+struct dado_slot *dado_add_slot(struct dado_plan *plan, struct dado_part *draw,
+                                const struct dado_node *node, const struct dado_range *range)
 {
-    struct dado_slot *slot = dado_work_alloc(plan->work, 1, sizeof *slot);
-    if (!slot || !dado_append_slot(plan, &variable->drawn, slot))
+    if (!draw)
         return NULL;
-    *slot = (struct dado_slot){++plan->slot_count, NULL,     node,     range,
-                               variable->region,   variable, INT64_MIN};
-    return slot;
-}
-
-struct dado_slot *dado_variable_new(struct dado_plan *plan, const struct dado_region *region,
-                                    const struct dado_node *node, const struct dado_range *range)
-{
-    struct dado_part *variable = dado_part_new(plan, DADO_PART_DRAW, node);
-    if (!variable)
-        return NULL;
-    variable->region = region;
-    return add_slot(plan, variable, node, range);
+    struct dado_slot model = {++plan->slot_count, NULL, node, range, draw->region, draw, INT64_MIN};
+    struct dado_slot *slot = make(plan, &model, sizeof model);
+    return dado_append_slot(plan, &draw->drawn, slot) ? slot : NULL;
 }
 
 struct dado_part *dado_draw_of(struct dado_plan *plan, const struct dado_region *region,
                                struct dado_part *part)
 {
-    struct dado_part *draw = part ? dado_part_of(plan, DADO_PART_DRAW, part->node, part) : NULL;
-    if (!draw)
+    if (!part)
         return NULL;
-    draw->region = region;
+    struct dado_part *draw = dado_part_new(
+        plan, (struct dado_part){DADO_PART_DRAW, .operands = part, part->node, .region = region});
     for (size_t i = 0; i < part->width; i++)
-        if (!add_slot(plan, draw, part->node, i == 0 ? part->range : &dado_any_range))
+        if (!dado_add_slot(plan, draw, part->node, i == 0 ? part->range : &dado_any_range))
             return NULL;
     return draw;
 }
 
-bool dado_add_result(struct dado_plan *plan, struct dado_part *steps, struct dado_part *part)
+struct dado_part *dado_add_result(struct dado_plan *plan, struct dado_part *steps,
+                                  struct dado_part *part)
 {
     struct dado_part *draw = dado_draw_of(plan, NULL, part);
-    if (!steps || !dado_append_part(&steps->operands, draw))
-        return false;
-    if (steps->kept.count == 0)
-        steps->range = part->range;
+    if (!draw || !(steps = steps ? steps : dado_part_of(plan, DADO_PART_STEPS, part->node, NULL)))
+        return NULL;
+    steps->operands = dado_then(steps->operands, draw);
+    steps->range = steps->kept.count == 0 ? part->range : steps->range;
     for (size_t i = 0; i < draw->drawn.count; i++)
-        if (!dado_append_slot(plan, &steps->kept, draw->drawn.of[i]))
-            return false;
+        dado_append_slot(plan, &steps->kept, draw->drawn.of[i]);
     steps->width = steps->kept.count;
-    return true;
+    return dado_work_failed(plan->work) ? NULL : steps;
 }
 
-struct dado_slot *dado_carry_out(struct dado_plan *plan, const struct dado_region *until,
+struct dado_part *dado_carry_out(struct dado_plan *plan, const struct dado_region *until,
                                  struct dado_part *part)
 {
     struct dado_part *tries = until->until->operands;
@@ -148,27 +151,18 @@ struct dado_slot *dado_carry_out(struct dado_plan *plan, const struct dado_regio
         return NULL;
     tries->width = tries->operands->width;
     tries->range = tries->operands->range;
-    return add_slot(plan, until->until, part->node, part->range);
+    return dado_reading_of(plan, dado_add_slot(plan, until->until, part->node, part->range));
 }
 
-struct dado_flow *dado_flow_new(struct dado_plan *plan, enum dado_flow_kind kind,
-                                const struct dado_region *region, const struct dado_node *node,
-                                struct dado_flow *first)
+struct dado_part *dado_ask(struct dado_plan *plan, struct dado_flow *terms,
+                           const struct dado_range *range)
 {
-    struct dado_flow *flow = dado_work_alloc(plan->work, 1, sizeof *flow);
-    if (!flow || !dado_work_spend(plan->work, PART_COST) || dado_work_failed(plan->work))
+    if (!terms)
         return NULL;
-    *flow = (struct dado_flow){kind, .node = node, .first = first, .factor = 1, .region = region};
-    return flow;
-}
-
-struct dado_part *dado_ask(struct dado_plan *plan, struct dado_flow *term)
-{
-    struct dado_slot *answer =
-        term ? dado_variable_new(plan, term->region, term->node, &term->node->notes.range) : NULL;
-    if (answer)
-        answer->variable->terms = term;
-    return dado_reading_of(plan, answer);
+    struct dado_part *question =
+        dado_part_new(plan, (struct dado_part){DADO_PART_DRAW, .node = terms->node,
+                                               .region = terms->region, .terms = terms});
+    return dado_reading_of(plan, dado_add_slot(plan, question, terms->node, range));
 }
 
 /* ---- Printing ---- */
@@ -185,12 +179,10 @@ static void print_slots(struct dado_text *text, const char *before, struct dado_
 /* What stands between the operands of an operator, or NULL. */
 static const char *sign_of(const struct dado_part *part, bool inverse)
 {
-    enum dado_node_kind kind = part->kind == DADO_PART_OPERATION ? part->operation : DADO_NUMBER;
-    if (kind == DADO_SUM || kind == DADO_PRODUCT)
-        return kind == DADO_SUM ? (inverse ? "-" : "+") : (inverse ? "/" : "*");
-    if (kind == DADO_AND || kind == DADO_OR)
-        return kind == DADO_AND ? "and" : "or";
-    return kind == DADO_COMPARE ? relations[part->relation] : NULL;
+    return dado_operates(part, DADO_SUM)       ? (inverse ? "-" : "+")
+           : dado_operates(part, DADO_PRODUCT) ? (inverse ? "/" : "*")
+           : dado_operates(part, DADO_COMPARE) ? relations[part->relation]
+                                               : NULL;
 }
 
 static const char *name_of_part(struct dado_work *work, const struct dado_part *part)
@@ -264,7 +256,7 @@ static void print_flows(struct dado_text *text, const struct dado_part *part, in
 /* Steps have a line each, as have a loop's start, its test or count, and its turn. */
 static void print_lines(struct dado_text *text, const struct dado_part *part, int indent)
 {
-    bool is_loop = part->kind == DADO_PART_FOR || part->kind == DADO_PART_WHILE;
+    bool is_loop = dado_part_loops(part);
     const char *roles[] = {"start: ", part->kind == DADO_PART_FOR ? "turns: " : "test: ", "next: "};
     size_t place = 0;
     for (const struct dado_part *operand = part->operands; operand; operand = operand->seat.next) {

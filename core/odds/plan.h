@@ -54,7 +54,7 @@ enum dado_part_kind {
     /* Kind                Operands          Value */
     DADO_PART_NUMBER,    /*                  `number` */
     DADO_PART_SLOT,      /*                  what the state has in `slot` */
-    DADO_PART_OPERATION, /* a, ...           as the tree's kind `operation`; LIST is one too */
+    DADO_PART_OPERATION, /* a, ...           the tree's `operation`; `and` is MIN, `or` MAX */
     DADO_PART_CHOICE,    /* test, yes, no */
     DADO_PART_DICE,      /* [count, sides]   the total of `dice` */
     DADO_PART_COPIES,    /* n, e             the sum of n rolls of e */
@@ -87,8 +87,8 @@ struct dado_part {
         struct dado_sweep *sweep;
         struct {
             uint64_t tallies; /* of a while: the slots of its state that its test never feels */
-            bool only_counts; /* those are one, to which each turn adds 1 */
-            bool is_watched;  /* see dado_least_chance_to_end() */
+            const struct dado_slot *counter; /* the only tally, if each turn adds 1 to it */
+            bool is_watched;                 /* see dado_least_chance_to_end() */
         };
     };
     struct dado_slots drawn, kept; /* a step has kept what is read after it */
@@ -119,7 +119,7 @@ struct dado_part {
     struct dado_flow *terms;     /* of a variable that is a question: it is their sum */
     struct dado_part *questions; /* of a variable that is a sweep: those that it has replaced */
     const struct dado_node *newest_let; /* of what is pinned: of the names that it reads, if any */
-    size_t mark, rank;
+    size_t mark, search, rank;
 };
 
 /*
@@ -192,6 +192,44 @@ static inline bool dado_term_adds(const struct dado_flow *term)
     return term->kind == DADO_FLOW_STATISTIC && dado_statistic_adds(term->statistic);
 }
 
+/* The number of slots, if it is not among them. */
+static inline size_t dado_place_of(struct dado_slots slots, const struct dado_slot *slot)
+{
+    size_t place = 0;
+    while (place < slots.count && slots.of[place] != slot)
+        place++;
+    return place;
+}
+
+/* A stage is the steps up to the next that merges, which this gives. */
+static inline const struct dado_part *dado_end_of_stage(const struct dado_part *step)
+{
+    return step->merges ? step : dado_end_of_stage(step->seat.next);
+}
+
+static inline bool dado_operates(const struct dado_part *part, enum dado_node_kind operation)
+{
+    return part->kind == DADO_PART_OPERATION && part->operation == operation;
+}
+
+/* Whether its operands may be taken in any order and grouping. */
+static inline bool dado_is_fold(const struct dado_part *part)
+{
+    return dado_operates(part, DADO_SUM) || dado_operates(part, DADO_MAX) ||
+           dado_operates(part, DADO_MIN);
+}
+
+static inline bool dado_part_loops(const struct dado_part *part)
+{
+    return part->kind == DADO_PART_FOR || part->kind == DADO_PART_WHILE;
+}
+
+/* The variable that the part is a reading of, if any. */
+static inline struct dado_part *dado_variable_of(const struct dado_part *part)
+{
+    return part->kind == DADO_PART_SLOT ? part->slot->variable : NULL;
+}
+
 struct dado_plan {
     struct dado_work *work;
     struct dado_part *root;
@@ -207,14 +245,19 @@ bool dado_plan_of(struct dado_work *work, const struct dado_node *tree, uint64_t
 /* NULL on failure. */
 const char *dado_print_plan(const struct dado_plan *plan);
 
-/* ---- For the stages of planning. What makes a part gives NULL on failure, and takes it. ---- */
+/*
+ * ---- For the stages of planning ----
+ *
+ * Once the work has failed, whatever makes a part, a slot or a flow gives NULL; and it takes NULL
+ * too. So only what is looked into needs a check.
+ */
 
 extern const struct dado_range dado_any_range;
 
-struct dado_part *dado_part_new(struct dado_plan *plan, enum dado_part_kind kind,
-                                const struct dado_node *node);
+/* If the model has no width or range, they are those of its last operand and of its node. */
+struct dado_part *dado_part_new(struct dado_plan *plan, struct dado_part model);
+struct dado_flow *dado_flow_new(struct dado_plan *plan, struct dado_flow model);
 
-/* A part with a list of operands, whose width is that of the last. */
 struct dado_part *dado_part_of(struct dado_plan *plan, enum dado_part_kind kind,
                                const struct dado_node *node, struct dado_part *operands);
 struct dado_part *dado_number_part(struct dado_plan *plan, const struct dado_node *node,
@@ -227,31 +270,30 @@ struct dado_part *dado_part_twin(struct dado_plan *plan, const struct dado_part 
 /* Puts one part in the seat of another. */
 bool dado_replace_part(struct dado_part *part, const struct dado_part *by);
 
-/* Puts a part, or a list of them, at the end of a list. */
-bool dado_append_part(struct dado_part **list, struct dado_part *part);
+/* Gives one list of parts, or of none, with another after it. */
+struct dado_part *dado_then(struct dado_part *list, struct dado_part *more);
+struct dado_part *dado_take_first(struct dado_part **list);
 bool dado_append_slot(struct dado_plan *plan, struct dado_slots *slots, struct dado_slot *slot);
 
-/* A variable with one slot, and as yet no value. Gives the slot. */
-struct dado_slot *dado_variable_new(struct dado_plan *plan, const struct dado_region *region,
-                                    const struct dado_node *node, const struct dado_range *range);
+/* Gives a step or a variable one more slot to draw. */
+struct dado_slot *dado_add_slot(struct dado_plan *plan, struct dado_part *draw,
+                                const struct dado_node *node, const struct dado_range *range);
 
 /* A step that draws each of the part's values into a slot. */
 struct dado_part *dado_draw_of(struct dado_plan *plan, const struct dado_region *region,
                                struct dado_part *part);
 
-/* Makes the part, which is of a region, one more result of its steps. */
-bool dado_add_result(struct dado_plan *plan, struct dado_part *steps, struct dado_part *part);
+/* Makes the part one more result of some steps; or of new ones, if they are NULL. Gives those. */
+struct dado_part *dado_add_result(struct dado_plan *plan, struct dado_part *steps,
+                                  struct dado_part *part);
 
-/* A slot outside an until, for what a part is in the try that passes. */
-struct dado_slot *dado_carry_out(struct dado_plan *plan, const struct dado_region *until,
+/* A reading outside an until, of what a part is in the try that passes. */
+struct dado_part *dado_carry_out(struct dado_plan *plan, const struct dado_region *until,
                                  struct dado_part *part);
 
-struct dado_flow *dado_flow_new(struct dado_plan *plan, enum dado_flow_kind kind,
-                                const struct dado_region *region, const struct dado_node *node,
-                                struct dado_flow *first);
-
-/* A question of one term, which has its range from its node. Gives the reading of its answer. */
-struct dado_part *dado_ask(struct dado_plan *plan, struct dado_flow *term);
+/* Gives the reading of the answer to a new question. */
+struct dado_part *dado_ask(struct dado_plan *plan, struct dado_flow *terms,
+                           const struct dado_range *range);
 
 bool dado_gather_questions(struct dado_plan *plan);
 bool dado_arrange(struct dado_plan *plan);

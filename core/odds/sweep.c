@@ -26,7 +26,8 @@ enum { MOVE_COST = 10, COURSE_COST = 5, MOST_IN_STRIP = 8192, MOST_IN_SHORT_STRI
 struct sweeper {
     struct dado_layout *layout;
     struct dado_states *members;
-    struct dado_states states, next, answers;
+    struct dado_states tables[2]; /* the states after the latest step, and before it */
+    struct dado_states answers;
     int64_t *state; /* scratch */
     int64_t left;   /* how many dice remain in that, of all batches */
     double tail;
@@ -38,7 +39,6 @@ struct sweeper {
     bool has_strips;
     int64_t least;
     size_t length;
-    bool has_only_windows; /* they are all that reads the one pile */
 };
 
 /* ---- Showing a band to the flows ---- */
@@ -54,9 +54,7 @@ static int64_t with_members(struct dado_states *members, int64_t pool, int64_t v
         else
             row[0] = with_members(members, row[0], value, count);
     }
-    return dado_work_spend(members->work, 4 * dado_states_cost(members))
-               ? (int64_t)(dado_states_enter(members, row) + 1)
-               : 0;
+    return (int64_t)(dado_states_enter(members, row) + 1);
 }
 
 /* Whether too few dice or faces remain to better a match or a straight. Forgets a run that can't.
@@ -95,24 +93,20 @@ static inline bool show_term(const struct sweeper *sweeper, const struct dado_co
                                    dado_clamped(flow->clamp, alike.value), alike.count);
     } else if (dado_statistic_adds(flow->statistic)) {
         *answer += flow->factor * dado_statistic_step(flow->statistic, 0, memory, alike);
-        /* A lead that the remaining dice can't use up is as good as any greater one. */
-        if (flow->second && term->first->is_bare && term->second->is_bare &&
-            llabs(*memory) > sweeper->left)
-            *memory = *memory > 0 ? sweeper->left : -sweeper->left;
     } else {
         *answer = dado_statistic_step(flow->statistic, *answer, memory, alike);
         if (is_unbeatable(sweeper, term, band))
             return true;
     }
     int64_t ceiling = sweeper->layout->sweep->ceilings[flow->answer];
-    *answer = *answer < ceiling ? *answer : ceiling;
+    *answer = dado_least(*answer, ceiling);
     return *answer == ceiling || band >= term->last_band ||
            (flow->second ? term->second : term->first)->is_spent;
 }
 
 static inline int64_t take_at_most(int64_t *stock, int64_t wanted)
 {
-    int64_t taken = wanted < *stock ? wanted : *stock;
+    int64_t taken = dado_least(wanted, *stock);
     *stock -= taken;
     return taken;
 }
@@ -151,6 +145,18 @@ static bool show(const struct sweeper *sweeper, size_t band)
         }
     }
     return are_final || is_refuted || sweeper->left == 0;
+}
+
+/* After a showing: whether it would have come to the same with more of the pile's dice. */
+static bool is_sated(const struct sweeper *sweeper, const struct dado_course *pile)
+{
+    for (size_t i = 0; i < sweeper->layout->active_count; i++) {
+        const struct dado_course *course = sweeper->layout->active[i];
+        if (course->first == pile && dado_is_window(course->flow) &&
+            sweeper->state[course->word + DADO_TO_TAKE] > 0)
+            return false;
+    }
+    return pile->count > 0;
 }
 
 /* ---- Steps ---- */
@@ -221,9 +227,10 @@ static inline bool move_to(struct sweeper *sweeper, struct dado_states *table, s
 {
     if (!sweeper->has_strips)
         return dado_states_add(table, sweeper->state, load.chances[0] * chance);
-    int64_t first = (int64_t)load.first + sweeper->state[0];
-    sweeper->state[0] = 0;
+    int64_t added = take_at_most(sweeper->state, INT64_MAX);
+    int64_t first = (int64_t)load.first + added;
     size_t row = dado_states_enter(table, sweeper->state);
+    sweeper->state[0] = added;
     if (row == SIZE_MAX)
         return false;
     assert(first >= 0 && (size_t)first + load.count <= table->stride);
@@ -235,23 +242,6 @@ static inline bool move_to(struct sweeper *sweeper, struct dado_states *table, s
         strip[i] += product > least ? product : least;
     }
     return true;
-}
-
-/* How many more members in the band would fill all windows, so that more make no difference. */
-static int64_t appetite_of(const struct sweeper *sweeper, const struct step *step,
-                           const int64_t *state)
-{
-    const struct dado_layout *layout = sweeper->layout;
-    int64_t most = 0;
-    for (size_t i = 0; i < layout->active_count; i++) {
-        const struct dado_course *course = layout->active[i];
-        if (course->first != step->batch->pile)
-            continue;
-        int64_t wanted = state[course->word + DADO_TO_SKIP] + state[course->word + DADO_TO_TAKE] -
-                         state[course->first->word];
-        most = wanted > most ? wanted : most;
-    }
-    return most;
 }
 
 /* One die is followed until its next explosion is negligible, and several together are more so. */
@@ -274,46 +264,43 @@ static bool move_from(struct sweeper *sweeper, const struct step *step, size_t r
 {
     const struct dado_layout *layout = sweeper->layout;
     const struct dado_batch *batch = step->batch;
-    const int64_t *state = sweeper->states.values + row * layout->width;
+    const int64_t *state = sweeper->tables[1].values + row * layout->width;
     int64_t dice = state[step->word];
     int64_t later = step->band == batch->last_band ? 0
                     : batch->is_deck               ? (int64_t)batch->later[step->band]
                                                    : dice;
-    int64_t fewest = dice > later ? dice - later : 0;
-    int64_t most = batch->is_deck && batch->here[step->band] < (double)dice
-                       ? (int64_t)batch->here[step->band]
-                       : dice;
+    int64_t fewest = dado_greatest(dice - later, 0);
+    int64_t most = batch->is_deck ? dado_least(dice, (int64_t)batch->here[step->band]) : dice;
     const double *chances = chances_to_fall(layout->work, step, dice, fewest, most);
     if (!chances)
         return false;
-    struct load load = load_of(&sweeper->states, row);
+    struct load load = load_of(&sweeper->tables[1], row);
     most = most_worth_following(sweeper, step, load, chances, most);
-    int64_t appetite = sweeper->has_only_windows ? appetite_of(sweeper, step, state) : INT64_MAX;
-    int64_t last = appetite > most ? most : appetite > fewest ? appetite : fewest;
-    uint64_t move_cost = MOVE_COST + COURSE_COST * layout->active_count +
-                         dado_states_cost(&sweeper->next) + load.count;
-    if (!dado_work_spend(layout->work, sweeper->states.stride + (uint64_t)(most - last) +
-                                           move_cost * (uint64_t)(last - fewest + 1)))
-        return false;
-
     int64_t left = 0;
     for (size_t i = 0; i < layout->batch_count; i++)
         left += state[layout->sweep->answer_count + i];
-    for (int64_t fall = fewest; fall <= last; fall++) {
-        sweeper->left = left - fall;
+    uint64_t cost = sweeper->tables->stride + (uint64_t)(most - fewest);
+    bool is_final = false;
+    bool is_known = false; /* what this many more would come to */
+    for (int64_t fall = fewest; fall <= most; fall++) {
+        if (!is_known) {
+            for (size_t i = 0; i < layout->width; i++)
+                sweeper->state[i] = state[i];
+            sweeper->state[batch->pile->word] += fall;
+            sweeper->left = left - fall;
+            is_final = step->ends_band && show(sweeper, step->band);
+            is_known = step->ends_band && !batch->pile->is_greedy && is_sated(sweeper, batch->pile);
+            cost += COURSE_COST * layout->active_count;
+        }
+        sweeper->state[step->word] = dice - fall;
         double chance = chances[fall - fewest];
-        for (int64_t more = last + 1; fall == last && more <= most; more++)
-            chance += chances[more - fewest];
-        for (size_t i = 0; i < layout->width; i++)
-            sweeper->state[i] = state[i];
-        sweeper->state[step->word] -= fall;
-        sweeper->state[batch->pile->word] += fall;
-        bool is_final = (step->ends_band || fall >= appetite) && show(sweeper, step->band);
-        assert(is_final || fall < appetite);
-        if (!move_to(sweeper, is_final ? &sweeper->answers : &sweeper->next, load, chance))
+        while (is_final && is_known && fall < most)
+            chance += chances[++fall - fewest];
+        cost += MOVE_COST + load.count;
+        if (!move_to(sweeper, is_final ? &sweeper->answers : sweeper->tables, load, chance))
             return false;
     }
-    return true;
+    return dado_work_spend(layout->work, cost);
 }
 
 /* The dice of each batch that retires join those of its heir. The step that follows merges them. */
@@ -321,10 +308,10 @@ static void hand_over(const struct sweeper *sweeper, size_t band)
 {
     const struct dado_layout *layout = sweeper->layout;
     for (size_t i = layout->batch_count; i-- > 0;) {
-        for (size_t row = 0; layout->batches[i].retires == band && row < sweeper->states.count;
+        for (size_t row = 0; layout->batches[i].retires == band && row < sweeper->tables->count;
              row++) {
             int64_t *remaining =
-                sweeper->states.values + row * layout->width + layout->sweep->answer_count;
+                sweeper->tables->values + row * layout->width + layout->sweep->answer_count;
             remaining[layout->batches[i].heir] += take_at_most(&remaining[i], INT64_MAX);
         }
     }
@@ -346,13 +333,12 @@ static bool take_band(struct sweeper *sweeper, size_t band, int64_t most_dice)
             dado_work_calloc(layout->work, (size_t)most_dice + 1, sizeof(double *))};
         if (!step.falls || !dado_work_spend(layout->work, 60 + (uint64_t)most_dice))
             return false;
-        dado_states_clear(&sweeper->next, layout->width);
+        dado_states_shift(sweeper->tables, layout->width);
         uint64_t fuel = 0;
-        for (size_t row = 0; row < sweeper->states.count; row++)
-            if (!dado_keep_pace(layout->work, row, sweeper->states.count, &fuel) ||
+        for (size_t row = 0; row < sweeper->tables[1].count; row++)
+            if (!dado_keep_pace(layout->work, row, sweeper->tables[1].count, &fuel) ||
                 !move_from(sweeper, &step, row) || dado_work_failed(layout->work))
                 return false;
-        dado_states_swap(&sweeper->states, &sweeper->next);
         dado_work_release(layout->work, mark);
     }
     return true;
@@ -397,30 +383,15 @@ static bool bound_answers(struct sweeper *sweeper)
     return true;
 }
 
-static bool has_only_windows(const struct dado_layout *layout)
-{
-    const struct dado_course *pile = layout->batches[0].pile;
-    size_t windows = 0;
-    for (size_t i = 0; i < layout->active_count; i++) {
-        const struct dado_course *course = layout->active[i];
-        if ((course->has_dice && course != pile) || !pile->is_bare)
-            return false;
-        windows += course->first == pile && dado_is_window(course->flow);
-    }
-    return windows == pile->readers;
-}
-
 static bool finish(struct sweeper *sweeper, struct dado_pmf *answers)
 {
-    dado_states_end(&sweeper->states);
-    dado_states_end(&sweeper->next);
+    dado_states_end(&sweeper->tables[1]);
+    dado_states_end(&sweeper->tables[0]);
     if (!sweeper->has_strips)
         return dado_states_finish(&sweeper->answers, answers);
-    struct dado_states *strips = &sweeper->answers;
-    struct dado_states all = dado_states_start(strips->work, strips->width);
-    for (size_t row = 0; row < strips->count; row++)
-        strips->values[row * strips->width] = sweeper->least;
-    return dado_states_unfold(strips, 0, sweeper->layout->sweep->ceilings[0], &all) &&
+    struct dado_states all = dado_states_start(sweeper->answers.work, sweeper->answers.width);
+    return dado_states_unfold(&sweeper->answers, 0, sweeper->least,
+                              sweeper->layout->sweep->ceilings[0], &all) &&
            dado_states_finish(&all, answers);
 }
 
@@ -429,21 +400,20 @@ static bool sweep_bands(struct sweeper *sweeper, struct dado_pmf *answers)
     const struct dado_layout *layout = sweeper->layout;
     struct dado_work *work = layout->work;
     const struct dado_states *starts = &layout->starts;
-    sweeper->states.stride = sweeper->next.stride = sweeper->answers.stride =
+    sweeper->tables[1].stride = sweeper->tables[0].stride = sweeper->answers.stride =
         sweeper->has_strips ? sweeper->length : 1;
-    sweeper->has_only_windows = has_only_windows(layout);
     for (size_t row = 0; row < starts->count; row++) {
         double unit = sweeper->has_strips ? DADO_MAGNIFIED : 1;
         memcpy(sweeper->state, starts->values + row * layout->width,
                layout->width * sizeof(int64_t));
-        if (!move_to(sweeper, &sweeper->states, (struct load){&unit, (size_t)-sweeper->least, 1},
+        if (!move_to(sweeper, sweeper->tables, (struct load){&unit, (size_t)-sweeper->least, 1},
                      starts->chances[row]))
             return false;
     }
     int64_t most_dice = 0;
     for (size_t i = 0; i < layout->active_count; i++)
-        most_dice = layout->active[i]->most > most_dice ? layout->active[i]->most : most_dice;
-    for (size_t band = 0; sweeper->states.count > 0; band++) {
+        most_dice = dado_greatest(most_dice, layout->active[i]->most);
+    for (size_t band = 0; sweeper->tables->count > 0; band++) {
         uint64_t fuel = work->fuel;
         /* The bands to come are seldom much cheaper than this one. */
         if (!take_band(sweeper, band, most_dice) ||
@@ -497,14 +467,15 @@ static bool score_die(struct sweeper *sweeper, const struct dado_batch *batch,
 static bool add_batches(const struct dado_layout *layout, const struct dado_pmf *scores,
                         size_t start, const bool *varies, bool which, struct dado_pmf *sum)
 {
-    struct dado_columns_to_add columns = {layout->sweep->answer_count, layout->sweep->ceilings};
-    const int64_t *counts = layout->starts.values + start * layout->width + columns.width;
+    const int64_t *ceilings = layout->sweep->ceilings;
+    const int64_t *counts =
+        layout->starts.values + start * layout->width + layout->sweep->answer_count;
     for (size_t i = 0; i < layout->batch_count; i++) {
         struct dado_pmf more;
         if (varies[i] != which)
             continue;
-        if (!dado_rows_of_copies(layout->work, columns, &scores[i], counts[i], &more) ||
-            (sum->count > 0 && !dado_rows_add(layout->work, columns, sum, &more, &more)))
+        if (!dado_rows_of_copies(layout->work, ceilings, scores[i], counts[i], 0, &more) ||
+            (sum->count > 0 && !dado_rows_add(layout->work, ceilings, sum, &more, &more)))
             return false;
         *sum = more;
     }
@@ -558,11 +529,16 @@ static bool only_keeps(const struct dado_layout *layout)
            span <= 16 * (double)die->count && span * (double)window->size < DADO_MAX_PARTIAL_TOTALS;
 }
 
+/* As a term, compounding dice are known not to explode all at once. */
 static bool add_best(const struct dado_layout *layout, struct dado_pmf *sum)
 {
-    struct dado_like_dice dice = {.dice = layout->active[0]->size, .kept = layout->active[1]->size};
-    if (!dado_pmf_copy(layout->work, &layout->batches->die, &dice.ranking))
-        return false;
+    struct dado_dice term = layout->active[0]->dice;
+    term.keep = (struct dado_keep){layout->descends ? DADO_KEEP_HIGHEST : DADO_KEEP_LOWEST,
+                                   layout->active[1]->size};
+    if (term.redraw == DADO_COMPOUND && dado_term_is_standard(&term))
+        return dado_pmf_of_term(layout->work, &term, layout->active[0]->depth, sum);
+    struct dado_like_dice dice = {layout->batches->die, layout->active[0]->size,
+                                  .kept = layout->active[1]->size};
     if (!layout->descends)
         dado_pmf_reverse(&dice.ranking);
     return dado_sum_of_best(layout->work, &dice, sum) && dado_pmf_check_bounds(layout->work, sum);
@@ -579,8 +555,7 @@ bool dado_sweep(const struct dado_part *part, const struct dado_pmf *operands,
     struct dado_states empty = dado_states_start(work, layout.width);
     struct sweeper sweeper = {&layout,
                               members,
-                              empty,
-                              empty,
+                              {empty, empty},
                               dado_states_start(work, part->width),
                               dado_work_calloc(work, layout.width + 1, sizeof(int64_t)),
                               .tail = tails->tail};

@@ -29,10 +29,13 @@ struct dado_course {
     bool is_active;           /* bands are shown to it */
     bool is_bare;             /* it is a pile, and has no other members */
     bool has_dice;            /* it is a pile, and has a word */
+    bool is_greedy;           /* some reader of it can tell apart any numbers of like members */
     int64_t size, most;       /* how many members it has: in the way in hand, and at most */
     size_t last_band;         /* in which a member can pass its threshold */
 
-    struct dado_handful handful; /* of a source */
+    struct dado_dice dice; /* of a source, */
+    struct dado_depth depth;
+    struct dado_handful handful;
     size_t batches[DADO_SORTS];
 
     /* Of the band in hand. */

@@ -16,12 +16,12 @@
  */
 #define MOST_TO_PASS 2000.0
 
-struct dado_tails dado_tails_at(int level)
+struct dado_tails dado_tails_at(int level, bool is_halved)
 {
     /* The first is a dozen explosions of a d6; the last leaves out nothing that a double holds. */
     static const double tails[] = {1e-9, 1e-27, 1e-60, 1e-140, DADO_NEGLIGIBLE};
-    return (struct dado_tails){
-        .tail = tails[level], .margin = 2, .least_condition = 1, .least_watched = 1};
+    return (struct dado_tails){is_halved ? sqrt(tails[level]) : tails[level], is_halved ? 1 : 2,
+                               .least_condition = 1, .least_watched = 1};
 }
 
 /* ---- Horizons ---- */
@@ -91,8 +91,8 @@ static double horizon_within(const struct dado_part *part, const struct dado_par
 static void set_horizons(struct dado_part *part, double horizon, bool is_tried)
 {
     part->is_tried |= is_tried;
-    bool is_loop = part->kind == DADO_PART_FOR || part->kind == DADO_PART_WHILE;
-    part->horizon = is_loop ? 0 : fmax(part->horizon, horizon + reach_of_thresholds(part));
+    part->horizon =
+        dado_part_loops(part) ? 0 : fmax(part->horizon, horizon + reach_of_thresholds(part));
     double to_pass = part->kind == DADO_PART_STEPS ? number_to_pass(part) : 0;
     for (struct dado_part *operand = part->operands; operand; operand = operand->seat.next) {
         bool is_held = part->kind == DADO_PART_STEPS && operand->region;
@@ -104,44 +104,38 @@ static void set_horizons(struct dado_part *part, double horizon, bool is_tried)
     }
 }
 
-struct dado_depth dado_depth_in_sweep(const struct dado_tails *tails, const struct dado_part *part,
-                                      const struct dado_dice *dice)
+/*
+ * A sweep pays dearly for each die that explosions bring, unless it only adds. A compounding die
+ * that is enough by itself, in a sum that stops at a ceiling, need not be followed further.
+ */
+struct dado_depth dado_follow_dice(const struct dado_tails *tails, const struct dado_part *part,
+                                   struct dado_dice *dice)
 {
     enum { MOST_FURTHER_TO_ADD = 150, MOST_FURTHER_TO_SWEEP = 8 };
+    const struct dado_sweep *sweep = part->kind == DADO_PART_SWEEP ? part->sweep : NULL;
     bool only_adds = part->width == 1;
-    for (const struct dado_flow *flow = part->sweep->flows;
-         flow < part->sweep->flows + part->sweep->flow_count; flow++)
-        only_adds &= dado_is_source(flow) || flow->kind == DADO_FLOW_UNION ||
-                     (dado_term_adds(flow) && !flow->second);
+    bool only_sums = part->width == 1;
+    for (size_t i = 0; sweep && i < sweep->flow_count; i++) {
+        const struct dado_flow *flow = &sweep->flows[i];
+        only_adds &= flow->kind <= DADO_FLOW_UNION || (dado_term_adds(flow) && !flow->second);
+        only_sums &=
+            flow->kind <= DADO_FLOW_NTH || (dado_term_adds(flow) && flow->statistic == DADO_OF_SUM);
+    }
     struct dado_depth depth = {tails->tail, tails->margin * part->horizon};
-    if (dice->redraw != DADO_COMPOUND)
+    if (sweep && dice->redraw != DADO_COMPOUND)
         depth.horizon = fmin(depth.horizon, tails->margin * (only_adds ? MOST_FURTHER_TO_ADD
                                                                        : MOST_FURTHER_TO_SWEEP));
-    return depth;
-}
-
-/*
- * What matters of n copies is then about 27 standard deviations wide, and not 76, so a long repeat
- * takes an eighth of the time. But an until may ask for just the rarest totals.
- */
-double dado_floor_of_copies(const struct dado_part *part)
-{
-    return part->is_tried ? 0 : 1e-40;
-}
-
-/* A loop that goes by tables pays dearly for each turn, and nothing depends on its far tail but the
- * chance of that. */
-double dado_least_in_loop(const struct dado_tails *tails)
-{
-    return fmin(1e8 * tails->tail, 1e-11);
+    int64_t enough = sweep ? sweep->ceilings[0] : part->enough;
+    if (dice->redraw != DADO_COMPOUND ||
+        !(sweep ? only_sums : dice->keep.selection != DADO_KEEP_ALL) || enough < 1 ||
+        (double)enough > MOST_TO_PASS || dado_lowest_face(dice) < 0 || dado_clamps(dice) ||
+        dice->success.comparison != DADO_NO_TEST)
+        return depth;
+    dice->clamp = (struct dado_clamp){.has_max = true, .max = enough};
+    return (struct dado_depth){tails->tail, 0};
 }
 
 /* ---- Ceilings ---- */
-
-static int64_t greater_of(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
 
 /* What the sum is short of if all the others are at their least; and none may stop below that. */
 static int64_t enough_for_sum(const struct dado_part *sum, const struct dado_part *operand)
@@ -193,10 +187,10 @@ static bool set_ceilings_of_sweep(struct dado_plan *plan, struct dado_part *part
         !(sweep->ceilings = dado_work_calloc(plan->work, part->width, sizeof *sweep->ceilings)))
         return false;
     for (size_t i = 0; i < part->width; i++)
-        sweep->ceilings[i] = greater_of(part->width == 1 ? part->enough
-                                        : answers.count  ? answers.of[i]->enough
-                                                         : DADO_NO_CEILING,
-                                        sweep->ceilings[i]);
+        sweep->ceilings[i] = dado_greatest(part->width == 1 ? part->enough
+                                           : answers.count  ? answers.of[i]->enough
+                                                            : DADO_NO_CEILING,
+                                           sweep->ceilings[i]);
     for (const struct dado_flow *term = sweep->flows; term < sweep->flows + sweep->flow_count;
          term++)
         if (dado_is_term(term) &&
@@ -206,18 +200,6 @@ static bool set_ceilings_of_sweep(struct dado_plan *plan, struct dado_part *part
                term->first->node->notes.members.least.numerator < 0))))
             sweep->ceilings[term->answer] = DADO_NO_CEILING;
     return true;
-}
-
-/* One compounding die that is enough by itself need not be followed further. */
-struct dado_depth dado_follow_dice(const struct dado_tails *tails, const struct dado_part *part,
-                                   struct dado_dice *dice)
-{
-    if (dice->redraw != DADO_COMPOUND || dice->keep.selection == DADO_KEEP_ALL ||
-        part->enough < 1 || (double)part->enough > MOST_TO_PASS || dice->fudge ||
-        dado_clamps(dice) || dice->success.comparison != DADO_NO_TEST)
-        return (struct dado_depth){tails->tail, tails->margin * part->horizon};
-    dice->clamp = (struct dado_clamp){.has_max = true, .max = part->enough};
-    return (struct dado_depth){tails->tail, 0};
 }
 
 static bool set_ceilings(struct dado_plan *plan, struct dado_part *part, int64_t enough,
@@ -237,15 +219,16 @@ static bool set_ceilings_of_steps(struct dado_plan *plan, struct dado_part *step
 static bool set_ceilings(struct dado_plan *plan, struct dado_part *part, int64_t enough,
                          struct dado_slots into)
 {
-    part->enough = greater_of(part->enough, enough);
+    part->enough = dado_greatest(part->enough, enough);
     if (part->kind == DADO_PART_SLOT)
-        part->slot->enough = greater_of(part->slot->enough, enough);
+        part->slot->enough = dado_greatest(part->slot->enough, enough);
     if (part->kind == DADO_PART_UNTIL)
         return set_ceilings(plan, part->operands, enough, into);
     if (part->kind == DADO_PART_STEPS) {
         for (size_t i = 0; i < part->kept.count; i++) {
             struct dado_slot *result = part->kept.of[i];
-            result->enough = greater_of(result->enough, into.count ? into.of[i]->enough : enough);
+            result->enough =
+                dado_greatest(result->enough, into.count ? into.of[i]->enough : enough);
         }
         return set_ceilings_of_steps(plan, part->operands);
     }
@@ -280,12 +263,6 @@ void dado_note_rounding(struct dado_tails *tails, size_t before, const struct da
     enum { FEW_TOTALS = 3 };
     if (dado_pmf_is_endless(rounded) && rounded->count <= FEW_TOTALS)
         tails->unseen_totals += before;
-}
-
-struct dado_tails dado_tails_half_as_deep(const struct dado_tails *tails)
-{
-    return (struct dado_tails){
-        .tail = sqrt(tails->tail), .margin = 1, .least_condition = 1, .least_watched = 1};
 }
 
 static size_t count_negative(const struct dado_pmf *pmf)

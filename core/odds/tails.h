@@ -20,24 +20,14 @@ struct dado_tails {
 /* The levels of depth, from the one that serves all but questions about the far tail itself. */
 enum { DADO_ROUGH_TAILS, DADO_USUAL_TAILS, DADO_DEEPEST_TAILS = DADO_USUAL_TAILS + 3 };
 
-struct dado_tails dado_tails_at(int level);
+struct dado_tails dado_tails_at(int level, bool is_halved);
 
 /* Sets each part's `horizon` and `enough`. */
 bool dado_plan_tails(struct dado_plan *plan);
 
-/* How far to follow the dice of a part, which may get a ceiling. */
+/* How far to follow some dice of a part or of its sweep, which may get a ceiling. */
 struct dado_depth dado_follow_dice(const struct dado_tails *tails, const struct dado_part *part,
                                    struct dado_dice *dice);
-
-/* The same for the dice of a sweep, which pays dearly for each explosion unless it only adds. */
-struct dado_depth dado_depth_in_sweep(const struct dado_tails *tails, const struct dado_part *part,
-                                      const struct dado_dice *dice);
-
-/* The chance below which a long repeat may drop a total on its way. */
-double dado_floor_of_copies(const struct dado_part *part);
-
-/* Likewise a loop that has no last turn, and a state. */
-double dado_least_in_loop(const struct dado_tails *tails);
 
 /* Where the sides can't be told from those of the operands, the range is taken at its word. */
 void dado_guess_endless(struct dado_tails *tails, const struct dado_part *part,
@@ -46,8 +36,7 @@ void dado_guess_endless(struct dado_tails *tails, const struct dado_part *part,
 /* Call it after a rounding, with the number of totals before. */
 void dado_note_rounding(struct dado_tails *tails, size_t before, const struct dado_pmf *rounded);
 
-/* For a second run, by which dado_confirm_endless() settles the guesses of the first. */
-struct dado_tails dado_tails_half_as_deep(const struct dado_tails *tails);
+/* Settles the guesses of a run by a second one, which has gone half as deep. */
 void dado_confirm_endless(const struct dado_tails *tails, struct dado_pmf *pmf,
                           const struct dado_tails *nearer_tails, const struct dado_pmf *nearer);
 

@@ -8,7 +8,6 @@
 #include <assert.h>
 
 #include "core/odds/kernels/kernels.h"
-#include "core/odds/plan.h"
 #include "core/odds/tails.h"
 
 struct name {
@@ -41,10 +40,7 @@ static struct dado_part *translate_number(struct place place, const struct dado_
 /* The first field of a set. `for (rest = fields; rest; rest &= rest - 1)` goes through them. */
 static size_t first_of(uint64_t fields)
 {
-    size_t field = 0;
-    while (!(fields >> field & 1))
-        field++;
-    return field;
+    return fields & 1 ? 0 : 1 + first_of(fields >> 1);
 }
 
 static bool is_record(const struct dado_node *node)
@@ -57,26 +53,13 @@ static const struct dado_range *range_of(const struct dado_node *node, size_t fi
     return is_record(node) ? &node->notes.fields[field].range : &node->notes.range;
 }
 
-static const struct dado_node *body_of(const struct dado_node *let)
-{
-    const struct dado_node *body = let->child;
-    while (body->next)
-        body = body->next;
-    return body;
-}
-
-static struct dado_part *then(struct dado_part *list, struct dado_part *more)
-{
-    return list && dado_append_part(&list, more) ? list : NULL;
-}
-
-/* The region is NULL on failure, which the work has recorded. */
-static struct place within_region(struct place place)
+/* On failure it is the same place, where nothing more is made. */
+static struct place within_region(struct place place, struct dado_part *until)
 {
     struct dado_region *region = dado_work_alloc(place.plan->work, 1, sizeof *region);
     if (region)
-        *region = (struct dado_region){place.region, place.region->depth + 1, NULL};
-    place.region = region;
+        *region = (struct dado_region){place.region, place.region->depth + 1, until};
+    place.region = region ? region : place.region;
     return place;
 }
 
@@ -97,8 +80,7 @@ static struct dado_part *hold(struct place place, struct dado_part *part)
     struct dado_part *variable = dado_draw_of(place.plan, place.region, part);
     struct dado_part *values = NULL;
     for (size_t i = 0; variable && i < variable->drawn.count; i++)
-        if (!dado_append_part(&values, dado_reading_of(place.plan, variable->drawn.of[i])))
-            return NULL;
+        values = dado_then(values, dado_reading_of(place.plan, variable->drawn.of[i]));
     return values;
 }
 
@@ -108,6 +90,8 @@ static struct dado_part *hold(struct place place, struct dado_part *part)
  */
 static struct dado_part *pinned(struct place place, const struct dado_node *node)
 {
+    if (!node)
+        return NULL;
     const struct name *name = place.names;
     while (name && !(node->notes.names >> name->let->binding->slot & 1))
         name = name->outer;
@@ -121,24 +105,16 @@ static struct dado_part *pinned(struct place place, const struct dado_node *node
     return part;
 }
 
-/* One part for a list of values: the steps that draw them in turn. */
-static struct dado_part *steps_for(struct place place, const struct dado_node *node,
-                                   struct dado_part *values)
-{
-    struct dado_part *steps = values ? dado_part_new(place.plan, DADO_PART_STEPS, node) : NULL;
-    for (struct dado_part *next = NULL; values; values = next) {
-        next = values->seat.next;
-        values->seat.next = NULL;
-        if (!dado_add_result(place.plan, steps, values))
-            return NULL;
-    }
-    return steps;
-}
-
+/* One part for a list of values: if they are several, the steps that draw them in turn. */
 static struct dado_part *join(struct place place, const struct dado_node *node,
                               struct dado_part *values)
 {
-    return values && values->seat.next ? steps_for(place, node, values) : values;
+    if (!values || !values->seat.next)
+        return values;
+    struct dado_part *steps = dado_part_of(place.plan, DADO_PART_STEPS, node, NULL);
+    while (values)
+        steps = dado_add_result(place.plan, steps, dado_take_first(&values));
+    return steps;
 }
 
 /* The reverse. */
@@ -148,18 +124,8 @@ static struct dado_part *split(struct place place, struct dado_part *part)
         return part && part->width > 1 ? hold(place, part) : part;
     struct dado_part *values = NULL;
     for (struct dado_part *step = part->operands; step; step = step->seat.next)
-        dado_append_part(&values, step->operands);
+        values = dado_then(values, step->operands);
     return values;
-}
-
-static struct dado_part *take_first(struct dado_part **list)
-{
-    struct dado_part *first = *list;
-    if (first) {
-        *list = first->seat.next;
-        first->seat.next = NULL;
-    }
-    return first;
 }
 
 /* Whether a record's fields share no roll of its own, so that each can be taken by itself. */
@@ -177,33 +143,28 @@ static struct dado_part *translate_record(struct place place, const struct dado_
 {
     struct dado_part *values = NULL;
     for (const struct dado_node *child = node->child; child; child = child->next, fields >>= 1)
-        if (fields & 1 && !dado_append_part(&values, translate_number(place, child)))
-            return NULL;
+        values = fields & 1 ? dado_then(values, translate_number(place, child)) : values;
     return join(place, node, values);
 }
 
 /* Turns a sum or a choice of records into a record of sums or choices. A test is rolled once. */
-static struct dado_part *field_by_field(struct place place, struct dado_part *whole,
-                                        uint64_t fields)
+static struct dado_part *field_by_field(struct place place, struct dado_part whole, uint64_t fields)
 {
+    struct dado_part *records = whole.operands;
     struct dado_part *test =
-        whole->kind == DADO_PART_CHOICE ? hold(place, take_first(&whole->operands)) : NULL;
+        whole.kind == DADO_PART_CHOICE ? hold(place, dado_take_first(&records)) : NULL;
     struct dado_part *values = NULL;
-    for (uint64_t rest = fields; rest; rest &= rest - 1) {
-        struct dado_part *value = dado_part_twin(place.plan, whole);
-        if (!dado_append_part(&values, value))
-            return NULL;
-        value->width = 1;
-        value->range = range_of(whole->node, first_of(rest));
-        value->operands = dado_part_twin(place.plan, test);
+    for (whole.width = 1; fields; fields &= fields - 1) {
+        whole.range = range_of(whole.node, first_of(fields));
+        whole.operands = dado_part_twin(place.plan, test);
+        values = dado_then(values, dado_part_new(place.plan, whole));
     }
-    while (whole->operands) {
-        struct dado_part *own = split(place, take_first(&whole->operands));
+    while (records) {
+        struct dado_part *own = split(place, dado_take_first(&records));
         for (struct dado_part *value = values; value; value = value->seat.next)
-            if (!dado_append_part(&value->operands, take_first(&own)))
-                return NULL;
+            value->operands = dado_then(value->operands, dado_take_first(&own));
     }
-    return join(place, whole->node, values);
+    return join(place, whole.node, values);
 }
 
 /* ---- Names ---- */
@@ -224,186 +185,158 @@ static struct place declare(struct place place, const struct dado_node *let, str
     return place;
 }
 
-static struct dado_slot *slot_of(struct dado_plan *plan, struct name *name, size_t field)
+/* A list of readings. A field that is read for the first time gets a variable, with no value yet.
+ */
+static struct dado_part *read_name(struct dado_plan *plan, struct name *name, uint64_t fields)
 {
     const struct dado_node *let = name->let;
     const struct dado_node *value = dado_is_loop(let->kind) ? let->binding->value : let->child;
     if (!name->slots)
         name->slots =
             dado_work_calloc(plan->work, value->notes.field_count + 1, sizeof(struct dado_slot *));
-    if (!name->slots)
-        return NULL;
-    struct dado_slot **slot = &name->slots[field];
-    if (!*slot && (*slot = dado_variable_new(plan, name->region, value, range_of(value, field))))
-        (*slot)->name = is_record(value) ? value->notes.fields[field].name : let->binding->name;
-    name->wanted |= UINT64_C(1) << field;
-    return *slot;
-}
-
-static struct dado_part *read_name(struct place place, struct name *name, uint64_t fields)
-{
+    name->wanted |= fields;
     struct dado_part *values = NULL;
-    for (uint64_t rest = fields; rest; rest &= rest - 1)
-        if (!dado_append_part(
-                &values, dado_reading_of(place.plan, slot_of(place.plan, name, first_of(rest)))))
-            return NULL;
+    for (; name->slots && fields; fields &= fields - 1) {
+        size_t field = first_of(fields);
+        struct dado_slot **slot = &name->slots[field];
+        struct dado_part variable = {DADO_PART_DRAW, .node = value, .region = name->region};
+        if (!*slot && (*slot = dado_add_slot(plan, dado_part_new(plan, variable), value,
+                                             range_of(value, field))))
+            (*slot)->name = is_record(value) ? value->notes.fields[field].name : let->binding->name;
+        values = dado_then(values, dado_reading_of(plan, *slot));
+    }
     return values;
 }
 
 /* Gives the fields that were read their values, from a list. */
-static bool assign(const struct name *name, struct dado_part *values)
+static void assign(struct dado_plan *plan, const struct name *name, struct dado_part *values)
 {
-    for (uint64_t rest = name->wanted; rest; rest &= rest - 1)
-        if (!(name->slots[first_of(rest)]->variable->operands = take_first(&values)))
-            return false;
-    return true;
+    for (uint64_t rest = name->wanted; rest && !dado_work_failed(plan->work); rest &= rest - 1)
+        name->slots[first_of(rest)]->variable->operands = dado_take_first(&values);
 }
 
-static struct dado_flow *term_of(struct place place, const struct dado_node *node,
-                                 enum dado_statistic statistic, struct dado_flow *pool)
+/* With dice, it is the sum of their scores. */
+static struct dado_part *sum_of(struct place place, const struct dado_node *node,
+                                struct dado_flow *pool, const struct dado_dice *dice)
 {
-    struct dado_flow *term =
-        dado_flow_new(place.plan, DADO_FLOW_STATISTIC, place.region, node, pool);
-    if (term)
-        term->statistic = statistic;
-    return term;
+    struct dado_flow term = {DADO_FLOW_STATISTIC, .node = node, pool,
+                             .dice = dice,        .factor = 1,  .region = place.region};
+    return dado_ask(place.plan, dado_flow_new(place.plan, term), &node->notes.range);
 }
 
-static bool define_plainly(struct place place, const struct name *name)
+static void define_plainly(struct place place, const struct name *name)
 {
     const struct dado_node *value = name->let->child;
-    if (!name->pool)
-        return !name->wanted || assign(name, split(place, translate(place, value, name->wanted)));
-    name->pool->first = translate_pool(place, value);
-    return name->pool->first &&
-           (!name->wanted ||
-            assign(name, dado_ask(place.plan, term_of(place, value, DADO_OF_SUM, name->pool))));
+    if (name->pool)
+        name->pool->first = translate_pool(place, value);
+    if (name->wanted)
+        assign(place.plan, name,
+               name->pool ? sum_of(place, value, name->pool, NULL)
+                          : split(place, translate(place, value, name->wanted)));
 }
 
-/* One try is a region, with a name of its own. What the body reads is carried out of it. */
-static struct dado_part *define_by_tries(struct place place, const struct name *name)
+/* One try is a region, with a name of its own. Gives what the body reads, carried out of that. */
+static struct dado_part *translate_until(struct place place, const struct name *name)
 {
     struct dado_plan *plan = place.plan;
     const struct dado_node *let = name->let;
-    struct dado_region *region = dado_work_alloc(plan->work, 1, sizeof *region);
-    if (!region)
-        return NULL;
-    *region = (struct dado_region){place.region, place.region->depth + 1, NULL};
-    struct place inside = {plan, place.names, .region = region};
+    struct dado_part *until = dado_part_new(
+        plan, (struct dado_part){DADO_PART_DRAW, .node = let, .region = place.region});
+    struct place inside = within_region(place, until);
     struct name tried;
     struct place testing = declare(inside, let, &tried);
     tried.pool = name->pool;
     struct dado_part *filter =
         dado_part_of(plan, DADO_PART_FILTER, let, translate_number(testing, let->child->next));
-    struct dado_part *tries =
-        dado_part_of(plan, DADO_PART_UNTIL, let,
-                     whole_of(region, dado_part_of(plan, DADO_PART_STEPS, let, filter)));
-    if (!(region->until = dado_part_of(plan, DADO_PART_DRAW, let, tries)))
+    struct dado_part *steps =
+        whole_of(inside.region, dado_part_of(plan, DADO_PART_STEPS, let, filter));
+    if (!until || !(until->operands = dado_part_of(plan, DADO_PART_UNTIL, let, steps)))
         return NULL;
-    region->until->region = place.region;
-    tries->is_watched = let == plan->watched;
+    until->operands->is_watched = let == plan->watched;
 
     struct dado_part *passed = NULL;
-    struct dado_part *values = tries->is_watched ? dado_number_part(plan, let, 0)
-                                                 : read_name(inside, &tried, name->wanted);
+    struct dado_part *values = let == plan->watched ? dado_number_part(plan, let, 0)
+                                                    : read_name(plan, &tried, name->wanted);
     while (values)
-        if (!dado_append_part(
-                &passed, dado_reading_of(plan, dado_carry_out(plan, region, take_first(&values)))))
-            return NULL;
-    if (!define_plainly(inside, &tried))
-        return NULL;
-    return tries->is_watched || !assign(name, passed) ? passed : tries;
+        passed = dado_then(passed, dado_carry_out(plan, inside.region, dado_take_first(&values)));
+    define_plainly(inside, &tried);
+    return passed;
 }
 
-/* A loop's test or count, and its next state. */
-struct turn {
-    struct name state;
-    struct dado_part *test, *next;
-};
-
-/* Follows more fields until they are all that the test and their own next values read. */
-static bool close_state(struct place inside, struct turn *turn)
+/* Follows more of a loop's fields, until they are all that its test and their next values read. */
+static struct dado_part *close_state(struct place inside)
 {
-    const struct dado_node *test = turn->state.let->child->next;
-    for (uint64_t fields = 0; fields != turn->state.wanted;) {
-        fields = turn->state.wanted;
-        if (!(turn->next = translate(inside, test->next, fields)))
-            return false;
-    }
-    return true;
+    const struct name *state = inside.names;
+    struct dado_part *next = NULL;
+    for (uint64_t fields = 0; fields != state->wanted;)
+        next = translate(inside, state->let->child->next->next, fields = state->wanted);
+    return next;
 }
 
-static bool only_counts(const struct dado_part *loop, const struct dado_part *steps)
+static bool adds_one(const struct dado_part *sum, const struct dado_slot *slot)
 {
-    if (loop->tallies == 0 || loop->tallies & (loop->tallies - 1) || steps->operands->width > 1)
-        return false;
-    const struct dado_part *step = steps->operands;
-    for (size_t i = 0; i < first_of(loop->tallies); i++)
-        step = step->seat.next;
-    const struct dado_part *sum = step->operands;
-    const struct dado_part *a = sum->operands;
-    const struct dado_part *b = a ? a->seat.next : NULL;
-    return sum->kind == DADO_PART_OPERATION && sum->operation == DADO_SUM && b && !b->seat.next &&
-           !b->seat.inverse && a->kind == DADO_PART_SLOT &&
-           a->slot == loop->drawn.of[first_of(loop->tallies)] && b->kind == DADO_PART_NUMBER &&
-           b->number == 1;
+    const struct dado_part *one = dado_operates(sum, DADO_SUM) ? sum->operands->seat.next : NULL;
+    return one && one->kind == DADO_PART_NUMBER && one->number == 1 && !one->seat.inverse &&
+           !one->seat.next && sum->operands->kind == DADO_PART_SLOT && sum->operands->slot == slot;
 }
 
-/* The loop's variable has the fields that the body reads; its state, all that those depend on. */
+/* The loop has the fields that the body reads; its state, all that those depend on. */
 static struct dado_part *translate_loop(struct place place, const struct dado_node *let,
                                         uint64_t fields)
 {
     struct dado_plan *plan = place.plan;
-    const struct dado_node *test = let->child->next;
     bool is_while = let->kind == DADO_WHILE;
-    struct turn turn = {0};
-    struct place inside = declare(within_region(place), let, &turn.state);
-    if (!inside.region)
-        return NULL;
-    turn.test = is_while ? whole_of(inside.region, translate_number(inside, test))
-                         : translate_number(place, test);
-    if (!turn.test || !close_state(inside, &turn))
-        return NULL;
-    uint64_t felt = turn.state.wanted;
+    struct name state;
+    struct place inside = declare(within_region(place, NULL), let, &state);
+    struct dado_part *test =
+        is_while ? whole_of(inside.region, translate_number(inside, let->child->next))
+                 : translate_number(place, let->child->next);
+    struct dado_part *steps = close_state(inside);
+    uint64_t felt = state.wanted;
     if (let == plan->watched && felt)
         fields = UINT64_C(1) << first_of(felt);
-    if (!read_name(inside, &turn.state, fields) || (fields & ~felt && !close_state(inside, &turn)))
-        return NULL;
+    read_name(plan, &state, fields);
+    steps = fields & ~felt ? close_state(inside) : steps;
+    if (!steps || steps->kind != DADO_PART_STEPS)
+        steps = dado_add_result(plan, NULL, steps);
 
-    struct dado_part *steps =
-        turn.next->kind == DADO_PART_STEPS ? turn.next : steps_for(inside, test->next, turn.next);
-    struct dado_part *start = translate(place, let->child, turn.state.wanted);
+    struct dado_part *start = translate(place, let->child, state.wanted);
     struct dado_part *loop =
         dado_part_of(plan, is_while ? DADO_PART_WHILE : DADO_PART_FOR, let,
-                     then(then(start, turn.test), whole_of(inside.region, steps)));
-    for (uint64_t rest = turn.state.wanted; loop && rest; rest &= rest - 1) {
-        struct dado_slot *slot = turn.state.slots[first_of(rest)];
+                     dado_then(dado_then(start, test), whole_of(inside.region, steps)));
+    if (!loop || !steps)
+        return NULL;
+    const struct dado_part *step = steps->operands;
+    for (uint64_t rest = state.wanted; rest;
+         rest &= rest - 1, step = step ? step->seat.next : NULL) {
+        uint64_t field = UINT64_C(1) << first_of(rest);
+        struct dado_slot *slot = state.slots[first_of(rest)];
         slot->variable = NULL;
-        loop->tallies |= (uint64_t) !(felt >> first_of(rest) & 1) << loop->drawn.count;
-        if (!dado_append_slot(plan, &loop->drawn, slot) ||
-            (fields >> first_of(rest) & 1 && !dado_append_slot(plan, &loop->kept, slot)))
-            return NULL;
-        loop->width = loop->kept.count;
+        loop->tallies |= (uint64_t) !(felt & field) << loop->drawn.count;
+        if (step && field == (state.wanted & ~felt) && adds_one(step->operands, slot))
+            loop->counter = slot;
+        dado_append_slot(plan, &loop->drawn, slot);
+        if (fields & field)
+            dado_append_slot(plan, &loop->kept, slot);
     }
-    if (loop) {
-        loop->only_counts = only_counts(loop, steps);
-        loop->range = loop->kept.of[0]->range;
-        loop->is_watched = let == plan->watched;
-    }
+    loop->width = loop->kept.count;
+    loop->range = state.slots[first_of(fields)]->range;
+    loop->is_watched = let == plan->watched;
     return loop;
 }
 
 /* Call it after the body, which has said what it reads. */
-static bool define(struct place place, const struct name *name)
+static void define(struct place place, const struct name *name)
 {
     place.is_rounded = false;
     if (!name->wanted && !name->pool)
-        return true;
+        return;
     if (name->let->kind == DADO_UNTIL)
-        return define_by_tries(place, name) != NULL;
-    if (dado_is_loop(name->let->kind))
-        return assign(name, split(place, translate_loop(place, name->let, name->wanted)));
-    return define_plainly(place, name);
+        assign(place.plan, name, translate_until(place, name));
+    else if (dado_is_loop(name->let->kind))
+        assign(place.plan, name, split(place, translate_loop(place, name->let, name->wanted)));
+    else
+        define_plainly(place, name);
 }
 
 static struct dado_part *translate_let(struct place place, const struct dado_node *let,
@@ -413,10 +346,11 @@ static struct dado_part *translate_let(struct place place, const struct dado_nod
     struct place inside = declare(place, let, &name);
     place.is_rounded = false;
     if (let == place.plan->watched)
-        return let->kind == DADO_UNTIL ? define_by_tries(place, &name)
+        return let->kind == DADO_UNTIL ? translate_until(place, &name)
                                        : translate_loop(place, let, 1);
-    struct dado_part *body = translate(inside, body_of(let), fields);
-    return body && define(place, &name) ? body : NULL;
+    struct dado_part *body = translate(inside, dado_last_child(let), fields);
+    define(place, &name);
+    return body;
 }
 
 /* Whether a roll that takes a branch of the choice uses the name nowhere else within the node. */
@@ -440,34 +374,31 @@ static bool is_left_to(struct dado_work *work, const struct dado_node *node,
  * Call it between the branches. In `if 1d6 > 2 then highest(p) else p` each may as well roll a pool
  * of its own, and no sweep has to answer the questions of both.
  */
-static bool part_pools(struct place place, const struct dado_node *choice)
+static void part_pools(struct place place, const struct dado_node *choice,
+                       const struct dado_node *no)
 {
-    const struct dado_node *yes = choice->child->next;
-    assert(yes && yes->next);
     for (struct name *name = place.names; name; name = name->outer) {
         const struct dado_node *let = name->let;
         unsigned slot = let->binding->slot;
-        if (!((yes->notes.names & yes->next->notes.names) >> slot & 1) || let->kind != DADO_LET ||
-            let->child->notes.type != DADO_TYPE_POOL || name->region != place.region ||
-            !is_left_to(place.plan->work, body_of(let), choice, slot))
+        if (!((choice->child->next->notes.names & no->notes.names) >> slot & 1) ||
+            let->kind != DADO_LET || let->child->notes.type != DADO_TYPE_POOL ||
+            name->region != place.region ||
+            !is_left_to(place.plan->work, dado_last_child(let), choice, slot))
             continue;
-        if (!define((struct place){place.plan, name->outer, .region = name->region}, name))
-            return false;
+        define((struct place){place.plan, name->outer, .region = name->region}, name);
         *name = (struct name){let, name->outer, .region = name->region};
     }
-    return true;
 }
 
 /* ---- Pools, where their members matter ---- */
 
-static struct dado_flow *flow_of(struct place place, enum dado_flow_kind kind,
-                                 const struct dado_node *node, struct dado_flow *first,
-                                 struct dado_part *argument)
+static struct dado_flow *flow_of(struct place place, const struct dado_node *node,
+                                 struct dado_flow model)
 {
-    struct dado_flow *flow = dado_flow_new(place.plan, kind, place.region, node, first);
-    if (flow)
-        flow->arguments[0] = argument;
-    return flow;
+    model.node = node;
+    model.region = place.region;
+    model.factor = 1;
+    return dado_flow_new(place.plan, model);
 }
 
 static struct dado_flow *kept_of(struct place place, const struct dado_node *node,
@@ -475,37 +406,31 @@ static struct dado_flow *kept_of(struct place place, const struct dado_node *nod
 {
     if (keep.selection == DADO_KEEP_ALL)
         return pool;
-    struct dado_flow *kept = flow_of(place, DADO_FLOW_WINDOW, node, pool,
-                                     dado_number_part(place.plan, node, keep.count));
-    if (kept)
-        kept->selection = keep.selection;
-    return kept;
+    return flow_of(place, node,
+                   (struct dado_flow){DADO_FLOW_WINDOW, .first = pool,
+                                      .arguments = {dado_number_part(place.plan, node, keep.count)},
+                                      .selection = keep.selection});
 }
 
 static struct dado_flow *translate_dice(struct place place, const struct dado_node *node)
 {
-    struct dado_flow *dice = flow_of(
-        place, node->kind == DADO_DRAW ? DADO_FLOW_CARDS : DADO_FLOW_DICE, node, NULL, NULL);
-    if (!dice)
-        return NULL;
-    dice->dice = &node->dice;
-    struct dado_part **argument = dice->arguments;
-    for (const struct dado_node *child = node->child; child; child = child->next)
-        *argument++ = pinned(place, child);
-    return kept_of(place, node, dice, node->dice.keep);
+    struct dado_flow dice = {node->kind == DADO_DRAW ? DADO_FLOW_CARDS : DADO_FLOW_DICE,
+                             .dice = &node->dice};
+    dice.arguments[0] = pinned(place, node->child);
+    dice.arguments[1] = node->child ? pinned(place, node->child->next) : NULL;
+    return kept_of(place, node, flow_of(place, node, dice), node->dice.keep);
 }
 
 /* So many rolls of a node; with no count, one. */
 static struct dado_flow *copies_of(struct place place, const struct dado_node *node,
                                    const struct dado_node *count, const struct dado_node *member)
 {
-    struct place inside = count ? within_region(place) : place;
-    struct dado_flow *copies =
-        flow_of(place, DADO_FLOW_COPIES, node, NULL,
-                count ? pinned(place, count) : dado_number_part(place.plan, member, 1));
-    if (copies)
-        copies->arguments[1] = whole_of(inside.region, translate_number(inside, member));
-    return copies;
+    struct place inside = count ? within_region(place, NULL) : place;
+    struct dado_flow copies = {
+        DADO_FLOW_COPIES,
+        .arguments = {count ? pinned(place, count) : dado_number_part(place.plan, member, 1)}};
+    copies.arguments[1] = whole_of(inside.region, translate_number(inside, member));
+    return flow_of(place, node, copies);
 }
 
 static struct dado_flow *translate_union(struct place place, const struct dado_node *node)
@@ -514,11 +439,7 @@ static struct dado_flow *translate_union(struct place place, const struct dado_n
     for (const struct dado_node *child = node->child; child; child = child->next) {
         struct dado_flow *more = node->kind == DADO_LIST ? copies_of(place, node, NULL, child)
                                                          : translate_pool(place, child);
-        struct dado_flow *both = flow_of(place, DADO_FLOW_UNION, node, more, NULL);
-        if (!both)
-            return NULL;
-        both->second = all;
-        all = both;
+        all = flow_of(place, node, (struct dado_flow){DADO_FLOW_UNION, .first = more, all});
     }
     return node->kind == DADO_LIST ? kept_of(place, node, all, node->keep) : all;
 }
@@ -526,7 +447,7 @@ static struct dado_flow *translate_union(struct place place, const struct dado_n
 /* A function of a pool: its second child is another pool, or an argument. */
 static struct dado_flow *translate_function(struct place place, const struct dado_node *node)
 {
-    static const struct dado_flow meanings[DADO_NODE_KINDS] = {
+    static const struct dado_flow meanings[] = {
         [DADO_HIGHEST] = {DADO_FLOW_WINDOW, .selection = DADO_KEEP_HIGHEST},
         [DADO_LOWEST] = {DADO_FLOW_WINDOW, .selection = DADO_KEEP_LOWEST},
         [DADO_NTH] = {.kind = DADO_FLOW_NTH},
@@ -539,34 +460,28 @@ static struct dado_flow *translate_function(struct place place, const struct dad
         [DADO_MATCHES] = {DADO_FLOW_STATISTIC, .statistic = DADO_OF_MATCHES},
         [DADO_STRAIGHT] = {DADO_FLOW_STATISTIC, .statistic = DADO_OF_STRAIGHT},
     };
-    const struct dado_flow *meaning = &meanings[node->kind];
-    const struct dado_node *second = node->child->next;
-    struct dado_flow *flow =
-        flow_of(place, meaning->kind, node, translate_pool(place, node->child), NULL);
-    if (!flow)
-        return NULL;
-    flow->selection = meaning->selection;
-    flow->sieve = meaning->sieve;
-    flow->statistic = meaning->statistic;
-    flow->relation = node->relation;
+    struct dado_flow flow = meanings[node->kind];
+    flow.relation = node->relation;
+    flow.first = translate_pool(place, node->child);
     if (node->kind == DADO_CANCEL || node->kind == DADO_WINS)
-        flow->second = translate_pool(place, second);
-    else if (second)
-        flow->arguments[0] = pinned(place, second);
-    return dado_work_failed(place.plan->work) ? NULL : flow;
+        flow.second = translate_pool(place, node->child->next);
+    else
+        flow.arguments[0] = pinned(place, node->child->next);
+    return flow_of(place, node, flow);
 }
 
 static struct dado_flow *translate_pool(struct place place, const struct dado_node *node)
 {
     enum dado_node_kind kind = node->kind;
     const struct dado_node *first = node->child;
-    if (kind == DADO_DICE || kind == DADO_COMPUTED_DICE || kind == DADO_DRAW)
+    if (dado_is_dice(node) || kind == DADO_DRAW)
         return translate_dice(place, node);
     if (kind == DADO_NAME) {
         struct name *name = name_of(place, node);
-        if (!name->pool)
-            name->pool = dado_flow_new(place.plan, DADO_FLOW_UNION, name->region, node, NULL);
-        return name->pool;
+        place.region = name->region;
+        return name->pool = name->pool
+                                ? name->pool
+                                : flow_of(place, node, (struct dado_flow){.kind = DADO_FLOW_UNION});
     }
     if (node->notes.type != DADO_TYPE_POOL)
         return copies_of(place, node, NULL, node);
@@ -578,15 +493,16 @@ static struct dado_flow *translate_pool(struct place place, const struct dado_no
         return translate_pool(place, first);
     if (dado_declares(kind)) {
         struct name name;
-        struct dado_flow *body = translate_pool(declare(place, node, &name), body_of(node));
-        return body && define(place, &name) ? body : NULL;
+        struct dado_flow *body = translate_pool(declare(place, node, &name), dado_last_child(node));
+        define(place, &name);
+        return body;
     }
     if (kind != DADO_IF)
         return translate_function(place, node);
-    struct dado_part *test = pinned(place, first);
-    struct dado_flow *choice =
-        flow_of(place, DADO_FLOW_CHOICE, node, translate_pool(place, first->next), test);
-    return choice && (choice->second = translate_pool(place, first->next->next)) ? choice : NULL;
+    struct dado_flow choice = {DADO_FLOW_CHOICE, .arguments = {pinned(place, first)}};
+    choice.first = translate_pool(place, first->next);
+    choice.second = translate_pool(place, first->next->next);
+    return flow_of(place, node, choice);
 }
 
 static struct dado_part *translate_question(struct place place, const struct dado_node *node)
@@ -597,8 +513,8 @@ static struct dado_part *translate_question(struct place place, const struct dad
         return dado_number_part(place.plan, node, size.least.numerator);
     struct dado_flow *flow =
         node->kind == DADO_DRAW ? translate_dice(place, node) : translate_function(place, node);
-    return dado_ask(place.plan,
-                    flow && !dado_is_term(flow) ? term_of(place, node, DADO_OF_SUM, flow) : flow);
+    return flow && dado_is_term(flow) ? dado_ask(place.plan, flow, &node->notes.range)
+                                      : sum_of(place, node, flow, NULL);
 }
 
 /* ---- Numbers and records ---- */
@@ -606,25 +522,25 @@ static struct dado_part *translate_question(struct place place, const struct dad
 /* The kernels know standard dice. Any others are a pool, of which the sum or score is asked. */
 static struct dado_part *translate_term(struct place place, const struct dado_node *node)
 {
-    if (!dado_term_is_standard(&node->dice)) {
-        struct dado_flow *term = term_of(place, node, DADO_OF_SUM, translate_dice(place, node));
-        if (term && node->dice.success.comparison != DADO_NO_TEST)
-            term->dice = &node->dice;
-        return dado_ask(place.plan, term);
-    }
-    struct dado_part *dice = dado_part_new(place.plan, DADO_PART_DICE, node);
-    for (const struct dado_node *child = node->child; dice && child; child = child->next)
-        if (!dado_append_part(&dice->operands, pinned(place, child)))
-            return NULL;
-    if (dice)
-        dice->dice = &node->dice;
-    return dice;
+    const struct dado_dice *dice = &node->dice;
+    if (!dado_term_is_standard(dice))
+        return sum_of(place, node, translate_dice(place, node),
+                      dice->success.comparison != DADO_NO_TEST ? dice : NULL);
+    struct dado_part *operands = NULL;
+    for (const struct dado_node *child = node->child; child; child = child->next)
+        operands = dado_then(operands, pinned(place, child));
+    return dado_part_new(
+        place.plan, (struct dado_part){DADO_PART_DICE, .operands = operands, node, .dice = dice});
 }
 
 static enum dado_node_kind operation_of(const struct dado_node *node)
 {
-    if (node->kind != DADO_LIST)
-        return node->kind == DADO_POOL ? DADO_SUM : node->kind;
+    enum dado_node_kind kind = node->kind;
+    if (kind != DADO_LIST)
+        return kind == DADO_POOL  ? DADO_SUM
+               : kind == DADO_AND ? DADO_MIN
+               : kind == DADO_OR  ? DADO_MAX
+                                  : kind;
     int64_t members = (int64_t)dado_child_count(node);
     int64_t kept = dado_keep_size(node->keep, members);
     return kept == members                 ? DADO_SUM
@@ -637,47 +553,45 @@ static enum dado_node_kind operation_of(const struct dado_node *node)
 static struct dado_part *translate_children(struct place place, const struct dado_node *node,
                                             enum dado_part_kind kind, uint64_t fields)
 {
-    struct dado_part *operands = NULL;
-    struct dado_part **end = &operands;
+    struct dado_part part = {kind, .node = node, range_of(node, first_of(fields)),
+                             .operation = operation_of(node), node->relation};
+    struct dado_part **end = &part.operands;
     size_t tied = 0;
     bool divides = false;
     for (const struct dado_node *child = node->child; child; child = child->next) {
         bool repeats = kind == DADO_PART_COPIES && child != node->child;
-        struct place there = repeats ? within_region(place) : place;
+        struct place there = repeats ? within_region(place, NULL) : place;
         there.is_rounded =
             dado_rounds(node->kind) || (place.is_rounded && node->kind != DADO_MOD &&
                                         node->kind != DADO_COMPARE && kind != DADO_PART_COPIES);
         divides |= node->kind == DADO_PRODUCT && child->inverse;
-        if (kind == DADO_PART_CHOICE && !child->next && !part_pools(place, node))
-            return NULL;
-        if (!there.region || !(*end = translate(there, child, is_record(child) ? fields : 1)))
+        if (kind == DADO_PART_CHOICE && !child->next)
+            part_pools(place, node, child);
+        if (!(*end = translate(there, child, is_record(child) ? fields : 1)))
             return NULL;
         (*end)->seat = (struct dado_seat){.inverse = child->inverse,
                                           .depth = repeats ? there.region->depth : 0};
         tied += (*end)->width > 1 && (*end)->kind != DADO_PART_STEPS;
         end = &(*end)->seat.next;
     }
-    struct dado_part *part = dado_part_of(place.plan, kind, node, operands);
-    if (!part)
-        return NULL;
-    part->range = range_of(node, first_of(fields));
-    part->operation = operation_of(node);
-    part->relation = node->relation;
-    if (divides && !place.is_rounded) {
-        if ((part = dado_part_of(place.plan, kind, node, part)))
-            part->operation = DADO_FLOOR; /* see "Faults" in plan.h */
-        return part;
-    }
-    bool splits = node->kind == DADO_SUM ? tied <= 1 : node->kind == DADO_IF && is_fieldwise(node);
-    return part->width > 1 && splits ? field_by_field(place, part, fields) : part;
+    if (divides && !place.is_rounded) /* see "Faults" in plan.h */
+        part = (struct dado_part){kind, .operands = dado_part_new(place.plan, part), node,
+                                  .operation = DADO_FLOOR};
+    bool splits = node->kind == DADO_SUM
+                      ? tied <= 1
+                      : node->kind == DADO_IF && is_record(node) && is_fieldwise(node);
+    return fields & (fields - 1) && splits ? field_by_field(place, part, fields)
+                                           : dado_part_new(place.plan, part);
 }
 
 /* A part with a value for each of the fields. */
 static struct dado_part *translate(struct place place, const struct dado_node *node,
                                    uint64_t fields)
 {
+    if (dado_work_failed(place.plan->work))
+        return NULL;
     assert(fields != 0);
-    if (!is_record(node) && dado_is_constant(node) && !place.plan->watched)
+    if (dado_is_constant(node) && !place.plan->watched)
         return dado_number_part(place.plan, node, node->notes.range.least.numerator);
     switch (node->kind) {
     case DADO_NUMBER:
@@ -685,7 +599,7 @@ static struct dado_part *translate(struct place place, const struct dado_node *n
     case DADO_TEXT:
         return dado_number_part(place.plan, node, node->outcome.index);
     case DADO_NAME:
-        return join(place, node, read_name(place, name_of(place, node), fields));
+        return join(place, node, read_name(place.plan, name_of(place, node), fields));
     case DADO_DICE:
     case DADO_COMPUTED_DICE:
         return translate_term(place, node);

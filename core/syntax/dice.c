@@ -11,6 +11,20 @@ struct dado_dice dado_dice_given(const struct dado_dice *dice, int64_t count, in
     return given;
 }
 
+int64_t dado_sides_that_pass(const struct dado_dice *dice, struct dado_test test)
+{
+    int64_t count = 0;
+    for (int64_t side = 0; dice->own && side < dice->sides; side++)
+        count += dado_test_passes(test, dado_face(dice, side));
+    if (dice->own || test.comparison == DADO_NO_TEST)
+        return count;
+    int64_t from = dado_lowest_face(dice);
+    int64_t to = dado_highest_face(dice);
+    from = test.comparison != DADO_AT_MOST ? dado_greatest(from, test.value) : from;
+    to = test.comparison != DADO_AT_LEAST ? dado_least(to, test.value) : to;
+    return to >= from ? to - from + 1 : 0;
+}
+
 bool dado_redraw_can_end(const struct dado_dice *dice)
 {
     return dice->redraw == DADO_REROLL_ONCE || dice->redraw == DADO_EXPLODE_ONCE ||

@@ -126,6 +126,8 @@ static inline int64_t dado_score_of_die(const struct dado_dice *dice, int64_t va
  */
 struct dado_dice dado_dice_given(const struct dado_dice *dice, int64_t count, int64_t sides);
 
+int64_t dado_sides_that_pass(const struct dado_dice *dice, struct dado_test test);
+
 /* False if every face is rerolled or explodes, and nothing limits how often. */
 bool dado_redraw_can_end(const struct dado_dice *dice);
 

@@ -118,6 +118,7 @@ static const char *const chosen[] = {
     "let p = 5d6; highest(p, count(p = 1))",
     "let p = 5d6; if count(p = 1) = 0 then 9 else count(p > lowest(p, count(p = 1) - 1))",
     "let a = 5d5; let b = 2d4; count(a > highest(b)) - count(b > highest(a))",
+    "let p = 4d4; count(p >= floor(p / 5)) * 10 + count(p = highest(p) - 1)",
     "let p = 5d5; let t = lowest(p) + 1d2 - 1; count(p > t) * 10 + t",
 
     /* One question about a pool that has no name. */
@@ -144,6 +145,7 @@ static const char *const chosen[] = {
 
     /* Unlike dice that become alike, and statistics that a term could say. */
     "straight(pool(2d6, 2d4, 1d5))",
+    "let p = 6d4; straight(p) * 100 + count(unique(p)) * 10 + highest(p)",
     "let p = pool(1d6, 2d4, 1d3, 1d{2,4}); highest(p, 3) * 10 + matches(p)",
     "count(3d6ro1 < 3) * 100 + count(2d4 <> 2) * 10 + lowest(3d4min2, 2)",
 
@@ -152,6 +154,7 @@ static const char *const chosen[] = {
     "repeat(3, let a = 1d4 - 2; (hits: a > 0, damage: a, square: a * a))",
     "repeat(1d3 - 1, (a: 1d2, b: 1d3)) + (let c = 1d3; (a: c, b: -c)) + repeat(2, (a: 1, b: 1d2))",
     "let n = 1d3 - 1; if n = 0 then (a: 0, b: 1d2) else (let c = (n)d3; (a: c, b: floor(c / n)))",
+    "repeat(1d3, let a = 1d4; (hits: a > 1, damage: if a > 1 then a else 0, shots: 1))",
     "let r = (a: 1d3, b: 1d3, c: 2d2); (a: r.b, b: r.a + r.b)",
 
     /* Loops that must end, or are never begun. */
@@ -180,6 +183,8 @@ static const char *const unending[] = {
     "let a = 1d4!; a + (a > 5) * a",
     "let p = 2d4!; count(p >= 3) * 10 + count(p = 1) + count(p) * 100",
     "let p = 2d4!!; highest(p) - lowest(p)",
+    "let p = 3d4!!kl1; count(p < highest(p) + 1d2 - 1)",
+    "let p = pool(1d4!!, 2d3!!); min(highest(p, 2), 9)",
     "highest(pool(1d4!, 1d6!), 2)",
     "matches(2d4!kl2)",
     "2d{1,3,5,5,9}rr1min4dl1",

@@ -171,10 +171,13 @@ START_TEST(sums_of_fair_dice_are_accurate_everywhere)
     struct dado_odds odds = odds_of(expression);
     double *slow = dado_work_calloc(work, odds.count, sizeof *slow);
     double *next = dado_work_calloc(work, odds.count, sizeof *next);
-    ck_assert(slow && next);
+    double *die = dado_work_calloc(work, sums[_i].sides, sizeof *die);
+    ck_assert(slow && next && die);
+    for (size_t side = 0; side < sums[_i].sides; side++)
+        die[side] = 1 / (double)sums[_i].sides;
     slow[0] = 1;
     for (size_t count = 1; count < odds.count; count += sums[_i].sides - 1) {
-        dado_add_die(slow, count, sums[_i].sides, 1, next);
+        ck_assert(dado_convolve(work, slow, count, die, sums[_i].sides, next));
         memcpy(slow, next, (count + sums[_i].sides - 1) * sizeof *slow);
     }
     for (size_t i = 0; i < odds.count; i++)

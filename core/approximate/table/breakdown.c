@@ -123,11 +123,8 @@ static bool spread_sum(struct dado_work *work, const struct spread *a, const str
         .endless_below = a->endless_below || b->endless_below,
         .endless_above = a->endless_above || b->endless_above,
     };
-    if (!dado_work_spend(work, dado_convolve_cost(a->count, b->count)) ||
-        !make_room(work, sum, last_of(a) + last_of(b)))
-        return false;
-    dado_convolve(a->chances, a->count, b->chances, b->count, sum->chances);
-    return true;
+    return make_room(work, sum, last_of(a) + last_of(b)) &&
+           dado_convolve(work, a->chances, a->count, b->chances, b->count, sum->chances);
 }
 
 static bool spread_choice(struct dado_work *work, const struct dado_breakdown *choice,

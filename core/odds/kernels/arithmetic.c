@@ -7,15 +7,16 @@
 #include "core/value/operators.h"
 
 /* An operation on fractions takes Euclid's algorithm, twice. */
-enum { FRACTION_COST = 90, ROUNDING_COST = 8, MERGE_COST = 3 };
+enum { FRACTION_COST = 90, PAIR_COST = 20, ROUNDING_COST = 8, MERGE_COST = 3 };
 
 bool dado_pmf_of_pairs(struct dado_work *work, const struct dado_pmf *a, struct dado_operator how,
                        const struct dado_pmf *b, struct dado_pmf *result)
 {
     bool fractional = a->denominators || b->denominators || how.inverse;
     uint64_t pairs = (uint64_t)a->count * b->count;
-    struct dado_mixture mixture = dado_mixture_start(work);
-    if (!dado_work_spend(work, pairs * (fractional ? FRACTION_COST : dado_mixture_cost(pairs))))
+    struct dado_states totals = dado_states_start(work, 1);
+    if (!dado_foresee(work, (double)pairs * PAIR_COST) ||
+        !dado_work_spend(work, pairs * (fractional ? FRACTION_COST : 4)))
         return false;
     for (size_t i = 0; i < a->count; i++) {
         for (size_t j = 0; j < b->count; j++) {
@@ -24,13 +25,13 @@ bool dado_pmf_of_pairs(struct dado_work *work, const struct dado_pmf *a, struct 
             if (!dado_operate_with(how.kind, how.inverse, dado_pmf_total(b, j), &total) &&
                 b->totals[j] != 0)
                 return dado_too_large_a_total(work);
-            if (!dado_mixture_add(&mixture,
-                                  dado_rounds(how.then) ? dado_operate_on(how.then, total) : total,
-                                  a->chances[i] * b->chances[j]))
+            if (!dado_states_add_total(
+                    &totals, dado_rounds(how.then) ? dado_operate_on(how.then, total) : total,
+                    a->chances[i] * b->chances[j]))
                 return false;
         }
     }
-    return dado_mixture_finish(&mixture, result);
+    return dado_states_finish(&totals, result);
 }
 
 bool dado_pmf_round(struct dado_work *work, struct dado_pmf *pmf, int64_t divisor,
@@ -61,20 +62,11 @@ static void inherit_endless(struct dado_pmf *product, const struct dado_pmf *fac
         (factor->endless_below && positive) || (factor->endless_above && negative);
 }
 
-static bool is_positive_number(const struct dado_pmf *pmf)
-{
-    return pmf->count == 1 && pmf->totals[0] > 0 && !pmf->denominators && !dado_pmf_is_endless(pmf);
-}
-
 bool dado_pmf_multiply(struct dado_work *work, struct dado_pmf *a, struct dado_operator how,
                        struct dado_pmf *b)
 {
-    if (!how.inverse && is_positive_number(a)) {
-        struct dado_pmf number = *a;
-        *a = *b;
-        *b = number;
-    }
-    if (is_positive_number(b) && !a->denominators && (!how.inverse || dado_rounds(how.then)))
+    if (dado_pmf_is_number(b) && b->totals[0] > 0 && !a->denominators &&
+        (!how.inverse || dado_rounds(how.then)))
         return how.inverse ? dado_pmf_round(work, a, b->totals[0], how.then)
                            : dado_pmf_stretch(work, a, b->totals[0], 0);
     struct dado_pmf product;
@@ -87,23 +79,6 @@ bool dado_pmf_multiply(struct dado_work *work, struct dado_pmf *a, struct dado_o
     return true;
 }
 
-struct dado_pmf dado_pmf_slice(const struct dado_pmf *pmf, size_t start, size_t end)
-{
-    return (struct dado_pmf){
-        .totals = pmf->totals + start,
-        .denominators = pmf->denominators ? pmf->denominators + start : NULL,
-        .chances = pmf->chances + start,
-        .count = end - start,
-    };
-}
-
-static int order_at(const struct dado_pmf *a, size_t i, const struct dado_pmf *b, size_t j)
-{
-    if (i == a->count || j == b->count)
-        return i == a->count ? 1 : -1;
-    return dado_fraction_compare(dado_pmf_total(a, i), dado_pmf_total(b, j));
-}
-
 /* One total of either of two pmfs, on a walk upwards through both. */
 struct meeting {
     struct dado_fraction total;
@@ -114,9 +89,13 @@ struct meeting {
 
 static bool meet_next(const struct dado_pmf *a, const struct dado_pmf *b, struct meeting *at)
 {
-    if (at->a_passed == a->count && at->b_passed == b->count)
+    bool has_a = at->a_passed < a->count;
+    bool has_b = at->b_passed < b->count;
+    if (!has_a && !has_b)
         return false;
-    int order = order_at(a, at->a_passed, b, at->b_passed);
+    int order = has_a && has_b ? dado_fraction_compare(dado_pmf_total(a, at->a_passed),
+                                                       dado_pmf_total(b, at->b_passed))
+                               : has_b - has_a;
     at->in_a = order <= 0;
     at->in_b = order >= 0;
     at->total = at->in_a ? dado_pmf_total(a, at->a_passed) : dado_pmf_total(b, at->b_passed);
@@ -132,7 +111,7 @@ static bool make_room_for_both(struct dado_work *work, const struct dado_pmf *a,
 {
     bool fractional = a->denominators || b->denominators;
     uint64_t capacity = a->count + b->count;
-    return (fractional ? dado_pmf_start_fractions : dado_pmf_start)(work, capacity, pmf) &&
+    return dado_pmf_start(work, capacity, fractional, pmf) &&
            dado_work_spend(work, capacity * (fractional ? FRACTION_COST / 3 : MERGE_COST));
 }
 
@@ -164,8 +143,12 @@ bool dado_pmf_abs(struct dado_work *work, struct dado_pmf *pmf)
     return true;
 }
 
-bool dado_pmf_max(struct dado_work *work, struct dado_pmf *a, const struct dado_pmf *b)
+bool dado_pmf_extreme(struct dado_work *work, struct dado_pmf *a, bool is_least, struct dado_pmf *b)
 {
+    if (is_least) {
+        dado_pmf_negate(a);
+        dado_pmf_negate(b);
+    }
     struct dado_pmf max;
     if (!make_room_for_both(work, a, b, &max))
         return false;
@@ -175,16 +158,8 @@ bool dado_pmf_max(struct dado_work *work, struct dado_pmf *a, const struct dado_
     max.endless_below = a->endless_below && b->endless_below;
     max.endless_above = a->endless_above || b->endless_above;
     *a = max;
-    return true;
-}
-
-bool dado_pmf_min(struct dado_work *work, struct dado_pmf *a, struct dado_pmf *b)
-{
-    dado_pmf_negate(a);
-    dado_pmf_negate(b);
-    if (!dado_pmf_max(work, a, b))
-        return false;
-    dado_pmf_negate(a);
+    if (is_least)
+        dado_pmf_negate(a);
     return true;
 }
 
@@ -206,7 +181,7 @@ bool dado_pmf_compare(struct dado_work *work, struct dado_pmf *a, enum dado_rela
         possible[if_equal] |= at.in_a && at.in_b;
         possible[if_more] |= at.in_a && at.b_passed > at.in_b;
     }
-    if (!dado_pmf_start(work, 2, a))
+    if (!dado_pmf_start(work, 2, false, a))
         return false;
     for (int truth = 0; truth <= 1; truth++)
         if (possible[truth])

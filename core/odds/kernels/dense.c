@@ -1,7 +1,10 @@
-/* The innermost loops of the odds: a convolution, and the addition of a fair die. */
+/* The innermost loops of the odds: a convolution, which is quicker if one side is a fair die. */
 #include "core/odds/kernels/dense.h"
 
 #include <string.h>
+
+/* Up to here, rows are quicker than windows. */
+enum { FEW_SIDES = 12 };
 
 /* Two doubles at once. Every 64-bit processor has such vectors, and rounds each lane alike. */
 typedef double vector __attribute__((vector_size(2 * sizeof(double))));
@@ -18,18 +21,17 @@ static inline void store(double *values, vector pair)
     memcpy(values, &pair, sizeof pair);
 }
 
-static void add_pair(double *values, vector addend)
+static inline void add_pair(double *values, vector addend)
 {
     store(values, load(values) + addend);
 }
 
 void dado_scale(double *chances, size_t count, double factor)
 {
-    size_t i = 0;
-    for (; i + 1 < count; i += 2)
+    for (size_t i = 0; i + 1 < count; i += 2)
         store(chances + i, load(chances + i) * factor);
-    if (i < count)
-        chances[i] *= factor;
+    if (count % 2 == 1)
+        chances[count - 1] *= factor;
 }
 
 static void add_row(const double *a, size_t count, double factor, double *sum)
@@ -62,56 +64,52 @@ static void add_four_rows(const double *restrict a, size_t count, const double *
     sum[count + 2] += a[count - 1] * b[3];
 }
 
-static void add_rows(const double *longer, size_t length, const double *shorter, size_t rows,
-                     double *sum)
-{
-    size_t row = 0;
-    for (; row + 4 <= rows; row += 4)
-        add_four_rows(longer, length, shorter + row, sum + row);
-    for (; row < rows; row++)
-        add_row(longer, length, shorter[row], sum + row);
-}
-
-void dado_convolve(const double *a, size_t a_count, const double *b, size_t b_count, double *sum)
-{
-    memset(sum, 0, (a_count + b_count - 1) * sizeof *sum);
-    if (a_count >= b_count)
-        add_rows(a, a_count, b, b_count, sum);
-    else
-        add_rows(b, b_count, a, a_count, sum);
-}
-
 /*
- * Each sum is that of a window of `sides` chances, `step` apart. A sliding window would subtract,
- * and drown the far tail in rounding errors. So the chances are cut into blocks as long as the
- * window: any window is then the end of one block and the start of the next.
+ * Each sum is that of a window of `sides` chances. A sliding window would subtract, and drown the
+ * far tail in rounding errors. So the chances are cut into blocks as long as the window: any window
+ * is then the end of one block and the start of the next.
  */
-static void add_windows(const double *chances, size_t count, size_t sides, size_t step, double *sum)
+static void add_windows(const double *chances, size_t count, size_t sides, double share,
+                        double *sum)
 {
-    double share = 1 / (double)sides;
-    size_t block = sides * step;
-    for (size_t start = 0; start < count; start += block) {
-        size_t end = start + block < count ? start + block : count;
-        size_t i = start;
+    for (size_t start = 0; start < count; start += sides) {
+        size_t end = start + sides < count ? start + sides : count;
         double run = 0;
-        for (; i < end; i += step) {
-            run += chances[i];
-            sum[i] += run * share;
-        }
-        for (size_t beyond = i; beyond < start + block; beyond += step)
-            sum[beyond] += run * share;
-
+        for (size_t i = start; i < start + sides; i++)
+            sum[i] += (run += i < end ? chances[i] : 0) * share;
         run = 0;
-        for (i -= step; i > start; i -= step) {
-            run += chances[i];
-            sum[i + block - step] = run * share;
-        }
+        for (size_t i = end - 1; i > start; i--)
+            sum[i + sides - 1] = (run += chances[i]) * share;
     }
 }
 
-void dado_add_die(const double *chances, size_t count, size_t sides, size_t multiplier, double *sum)
+static bool is_fair(const double *chances, size_t count)
 {
-    memset(sum, 0, (count + (sides - 1) * multiplier) * sizeof *sum);
-    for (size_t first = 0; first < multiplier && first < count; first++)
-        add_windows(chances + first, count - first, sides, multiplier, sum + first);
+    size_t side = 1;
+    while (side < count && chances[side] == chances[0])
+        side++;
+    return side == count;
+}
+
+bool dado_convolve(struct dado_work *work, const double *a, size_t a_count, const double *b,
+                   size_t b_count, double *sum)
+{
+    if (a_count < b_count)
+        return dado_convolve(work, b, b_count, a, a_count, sum);
+    bool is_b_fair = b_count > FEW_SIDES && is_fair(b, b_count);
+    bool by_windows = is_b_fair || (b_count > FEW_SIDES && is_fair(a, a_count));
+    if (!dado_work_spend(work, by_windows ? 2 * (a_count + b_count)
+                                          : dado_convolve_cost(a_count, b_count)))
+        return false;
+    memset(sum, 0, (a_count + b_count - 1) * sizeof *sum);
+    if (is_b_fair)
+        add_windows(a, a_count, b_count, b[0], sum);
+    else if (by_windows)
+        add_windows(b, b_count, a_count, a[0], sum);
+    size_t row = by_windows ? b_count : 0;
+    for (; row + 4 <= b_count; row += 4)
+        add_four_rows(a, a_count, b + row, sum + row);
+    for (; row < b_count; row++)
+        add_row(a, a_count, b[row], sum + row);
+    return true;
 }

@@ -17,10 +17,7 @@
 #include "core/odds/kernels/dense.h"
 #include "core/odds/kernels/wide.h"
 
-/* Up to here a convolution is quicker than summing windows. */
-enum { FEW_SIDES = 12 };
-
-enum { FACE_COST = 40, DIE_COST = 5, STEP_COST = 25 };
+enum { FACE_COST = 40, DIE_COST = 5, KEPT_COST = 30 };
 
 /* Take one face. A die beats it, shows it or loses to it, in proportion to three weights. */
 struct standing {
@@ -41,9 +38,9 @@ struct keeper {
     struct standing *standings; /* of each face */
     double *last_kept;          /* c, for the face in hand */
     struct polynomial better;   /* the score of a die that beats that face */
-    bool better_is_fair;
-    struct polynomial partial, spare;
-    double *sums; /* magnified */
+    struct polynomial partial;
+    double *spare; /* room for the next of those */
+    double *sums;  /* magnified */
 };
 
 /*
@@ -110,16 +107,6 @@ static double chance_of_best_die(struct standing face, int64_t dice)
     return difference;
 }
 
-static int64_t least_of(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t greatest_of(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
 static size_t length_of(const struct polynomial *polynomial)
 {
     return (size_t)(polynomial->high - polynomial->low + 1);
@@ -149,24 +136,19 @@ static void set_better(struct keeper *keeper, size_t face)
 {
     const struct dado_pmf *ranking = &keeper->pool->ranking;
     struct polynomial *better = &keeper->better;
-    better->low = least_of(score_of(keeper, face + 1), score_of(keeper, ranking->count - 1));
-    better->high = greatest_of(score_of(keeper, face + 1), score_of(keeper, ranking->count - 1));
+    better->low = dado_least(score_of(keeper, face + 1), score_of(keeper, ranking->count - 1));
+    better->high = dado_greatest(score_of(keeper, face + 1), score_of(keeper, ranking->count - 1));
     memset(better->at + better->low, 0, length_of(better) * sizeof *better->at);
-
-    bool is_fair = length_of(better) == ranking->count - 1 - face;
-    for (size_t other = face + 1; other < ranking->count; other++) {
+    for (size_t other = face + 1; other < ranking->count; other++)
         better->at[score_of(keeper, other)] =
             ranking->chances[other] / keeper->standings[face].better;
-        is_fair = is_fair && ranking->chances[other] == ranking->chances[face + 1];
-    }
-    keeper->better_is_fair = is_fair;
 }
 
 /* Drops the powers above `highest`, and negligible coefficients from both ends. */
 static void trim(struct polynomial *polynomial, int64_t highest)
 {
     const double negligible = DADO_NEGLIGIBLE * DADO_MAGNIFIED;
-    polynomial->high = least_of(polynomial->high, highest);
+    polynomial->high = dado_least(polynomial->high, highest);
     while (polynomial->low <= polynomial->high && polynomial->at[polynomial->high] < negligible)
         polynomial->high--;
     while (polynomial->low <= polynomial->high && polynomial->at[polynomial->low] < negligible)
@@ -177,24 +159,12 @@ static bool add_better_die(struct keeper *keeper)
 {
     struct polynomial before = keeper->partial;
     const struct polynomial *better = &keeper->better;
-    struct polynomial after = {keeper->spare.at, before.low + better->low,
-                               before.high + better->high};
-    size_t count = length_of(&before);
-    size_t sides = length_of(better);
-    bool by_windows = keeper->better_is_fair && sides > FEW_SIDES && count > FEW_SIDES;
-    uint64_t cost =
-        by_windows ? dado_add_die_cost(count, sides, 1) : dado_convolve_cost(count, sides);
-    if (!dado_work_spend(keeper->work, STEP_COST + cost))
-        return false;
-
-    if (by_windows)
-        dado_add_die(before.at + before.low, count, sides, 1, after.at + after.low);
-    else
-        dado_convolve(before.at + before.low, count, better->at + better->low, sides,
-                      after.at + after.low);
-    keeper->partial = after;
-    keeper->spare = before;
-    return true;
+    keeper->partial =
+        (struct polynomial){keeper->spare, before.low + better->low, before.high + better->high};
+    keeper->spare = before.at;
+    return dado_convolve(keeper->work, before.at + before.low, length_of(&before),
+                         better->at + better->low, length_of(better),
+                         keeper->partial.at + keeper->partial.low);
 }
 
 static void add_term(struct polynomial *polynomial, int64_t power, double coefficient)
@@ -213,6 +183,7 @@ static bool add_better_dice(struct keeper *keeper, size_t face)
 {
     struct polynomial *partial = &keeper->partial;
     int64_t kept = keeper->pool->kept;
+    *partial = (struct polynomial){partial->at, 1, 0};
     for (int64_t j = kept - 1; j >= 0; j--) {
         if (partial->low <= partial->high && !add_better_die(keeper))
             return false;
@@ -221,6 +192,8 @@ static bool add_better_dice(struct keeper *keeper, size_t face)
                      keeper->last_kept[j] * DADO_MAGNIFIED);
         trim(partial, keeper->ceiling - j * keeper->better.low);
     }
+    for (int64_t sum = partial->low; sum <= partial->high; sum++)
+        keeper->sums[sum] += partial->at[sum];
     return true;
 }
 
@@ -230,7 +203,7 @@ static bool add_face(struct keeper *keeper, size_t face)
     struct standing standing = keeper->standings[face];
     if (standing.equal == 0)
         return true;
-    uint64_t cost = FACE_COST + DIE_COST * (uint64_t)(pool->dice + pool->kept);
+    uint64_t cost = FACE_COST + (uint64_t)(DIE_COST * pool->dice + KEPT_COST * pool->kept);
     if (!dado_work_spend(keeper->work, cost + 2 * (pool->ranking.count - face)))
         return false;
 
@@ -240,12 +213,7 @@ static bool add_face(struct keeper *keeper, size_t face)
         return true;
     }
     set_better(keeper, face);
-    keeper->partial = (struct polynomial){keeper->partial.at, 1, 0};
-    if (!add_better_dice(keeper, face))
-        return false;
-    for (int64_t sum = keeper->partial.low; sum <= keeper->partial.high; sum++)
-        keeper->sums[sum] += keeper->partial.at[sum];
-    return true;
+    return add_better_dice(keeper, face);
 }
 
 static bool weigh_sums(struct keeper *keeper, size_t score_count, size_t sum_count)
@@ -254,7 +222,7 @@ static bool weigh_sums(struct keeper *keeper, size_t score_count, size_t sum_cou
     keeper->last_kept = dado_work_alloc(work, (size_t)keeper->pool->kept, sizeof(double));
     keeper->better.at = dado_work_alloc(work, score_count, sizeof(double));
     keeper->partial.at = dado_work_alloc(work, sum_count, sizeof(double));
-    keeper->spare.at = dado_work_alloc(work, sum_count, sizeof(double));
+    keeper->spare = dado_work_alloc(work, sum_count, sizeof(double));
     if (dado_work_failed(work))
         return false;
 
@@ -313,11 +281,10 @@ static bool weigh(struct dado_work *work, const struct dado_like_dice *pool, str
 static bool sort_scores(struct dado_work *work, const struct dado_pmf *ranking,
                         struct dado_pmf *die)
 {
-    if (!dado_pmf_start(work, ranking->count, die))
+    *die = *ranking;
+    if (!dado_pmf_detach(work, dado_work_alloc, die))
         return false;
-    memcpy(die->totals, ranking->totals, ranking->count * sizeof *die->totals);
-    memcpy(die->chances, ranking->chances, ranking->count * sizeof *die->chances);
-    die->count = ranking->count;
+    die->endless_below = die->endless_above = false;
     if (die->count == 3 && die->totals[0] == die->totals[2])
         die->chances[0] += die->chances[--die->count];
     if (die->totals[0] > dado_pmf_last(die))
@@ -331,17 +298,15 @@ bool dado_sum_of_best(struct dado_work *work, const struct dado_like_dice *pool,
 {
     int64_t kept = pool->kept;
     struct dado_pmf die;
-    if (kept == 0)
-        return dado_pmf_of_constant(work, 0, sum);
     if (!sort_scores(work, &pool->ranking, &die))
         return false;
-    if (kept == pool->dice || die.count == 1)
-        return dado_pmf_of_copies(work, &die, kept, sum);
+    if (kept == 0 || kept == pool->dice || die.count == 1)
+        return dado_pmf_of_copies(work, die, kept, 0, sum);
 
     /* Any dice can be the kept ones, so the possible sums are those of `kept` dice alone. */
     if (!(dado_pmf_is_gapless(&die) ? dado_pmf_of_range(work, kept * die.totals[0],
                                                         (uint64_t)kept * (die.count - 1) + 1, sum)
-                                    : dado_pmf_of_copies(work, &die, kept, sum)))
+                                    : dado_pmf_of_copies(work, die, kept, 0, sum)))
         return false;
     struct dado_mark mark = dado_work_mark(work);
     bool done = weigh(work, pool, sum);

@@ -30,17 +30,14 @@ bool dado_pmf_multiply(struct dado_work *work, struct dado_pmf *a, struct dado_o
 bool dado_pmf_round(struct dado_work *work, struct dado_pmf *pmf, int64_t divisor,
                     enum dado_node_kind rounding);
 bool dado_pmf_abs(struct dado_work *work, struct dado_pmf *pmf);
-bool dado_pmf_max(struct dado_work *work, struct dado_pmf *a, const struct dado_pmf *b);
-bool dado_pmf_min(struct dado_work *work, struct dado_pmf *a, struct dado_pmf *b);
+bool dado_pmf_extreme(struct dado_work *work, struct dado_pmf *a, bool is_least,
+                      struct dado_pmf *b);
 bool dado_pmf_compare(struct dado_work *work, struct dado_pmf *a, enum dado_relation relation,
                       const struct dado_pmf *b);
 
 /* The totals of both, with a's chances times a weight. Either may be empty; `both` may be one. */
 bool dado_pmf_merge(struct dado_work *work, const struct dado_pmf *a, double weight,
                     const struct dado_pmf *b, struct dado_pmf *both);
-
-/* A view of some of the totals. */
-struct dado_pmf dado_pmf_slice(const struct dado_pmf *pmf, size_t start, size_t end);
 
 /* ---- recurrence.c: sums that follow a total at a time, with no convolution ---- */
 
@@ -65,31 +62,24 @@ bool dado_explosions(struct dado_work *work, int64_t dice, const struct dado_pmf
 bool dado_pmf_add(struct dado_work *work, const struct dado_pmf *a, const struct dado_pmf *b,
                   struct dado_pmf *sum);
 
-/* One or more rolls of a part with whole totals. A single copy shares its memory with `one`. */
-bool dado_pmf_of_copies(struct dado_work *work, const struct dado_pmf *one, int64_t copies,
+/* So many rolls with whole totals. Chances below the floor may be dropped on the way. */
+bool dado_pmf_of_copies(struct dado_work *work, struct dado_pmf one, int64_t copies, double floor,
                         struct dado_pmf *sum);
-
-/*
- * A rolled number of rolls, which is never negative. `one` is not read if that is always 0. Chances
- * below the floor may be dropped on the way.
- */
-bool dado_pmf_of_rolled_copies(struct dado_work *work, const struct dado_pmf *one,
-                               const struct dado_pmf *copies, double floor, struct dado_pmf *sum);
 
 /* Whether so many rolls have more totals than an answer. Finding those would take too long. */
 bool dado_are_too_many_totals(const struct dado_pmf *one, int64_t copies);
 
 /* ---- rows.c: sums of several values at once. Of one, these are the sums above ---- */
 
-struct dado_columns_to_add {
-    size_t width;
-    const int64_t *ceilings; /* NULL; or for each column, the most that need be told apart */
-};
+/* `ceilings` is NULL, or has for each column the most that need be told apart. */
+bool dado_rows_add(struct dado_work *work, const int64_t *ceilings, const struct dado_pmf *a,
+                   const struct dado_pmf *b, struct dado_pmf *sum);
+bool dado_rows_of_copies(struct dado_work *work, const int64_t *ceilings, struct dado_pmf one,
+                         int64_t copies, double floor, struct dado_pmf *sum);
 
-bool dado_rows_add(struct dado_work *work, struct dado_columns_to_add columns,
-                   const struct dado_pmf *a, const struct dado_pmf *b, struct dado_pmf *sum);
-bool dado_rows_of_copies(struct dado_work *work, struct dado_columns_to_add columns,
-                         const struct dado_pmf *one, int64_t copies, struct dado_pmf *sum);
+/* A rolled number of copies, which is never negative. */
+bool dado_pmf_of_rolled_copies(struct dado_work *work, struct dado_pmf one,
+                               const struct dado_pmf *copies, double floor, struct dado_pmf *sum);
 
 /* ---- keep.c: the sum of the best few of a fixed number of like dice ---- */
 
@@ -113,8 +103,6 @@ bool dado_pmf_of_list(struct dado_work *work, struct dado_pmf *members, size_t c
                       struct dado_keep keep, struct dado_pmf *sum);
 
 /* ---- modifiers.c: what a term's modifiers make of its dice ---- */
-
-int64_t dado_sides_that_pass(const struct dado_dice *dice, struct dado_test test);
 
 /* Standard or Fudge dice, with no cap and no failures: only these have a kernel for their total. */
 static inline bool dado_term_is_standard(const struct dado_dice *dice)
@@ -142,7 +130,11 @@ struct dado_handful {
 bool dado_dice_as_computed(struct dado_work *work, int64_t count, int64_t sides,
                            struct dado_dice *dice);
 
-/* Before any keep or drop. The depth's horizon is a number of explosions here, but for `!!`. */
+/* Gives a cleared handful so many dice of its first sort. */
+bool dado_handful_of_alike(struct dado_work *work, int64_t count, struct dado_handful *handful);
+
+/* Fills a cleared one, before any keep or drop. The depth's horizon is a number of explosions here,
+ * but for `!!`. */
 bool dado_handful_of(struct dado_work *work, const struct dado_dice *dice, struct dado_depth depth,
                      struct dado_handful *handful);
 

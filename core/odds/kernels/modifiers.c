@@ -27,20 +27,6 @@ struct term {
 
 /* ---- Faces ---- */
 
-int64_t dado_sides_that_pass(const struct dado_dice *dice, struct dado_test test)
-{
-    int64_t count = 0;
-    for (int64_t side = 0; dice->own && side < dice->sides; side++)
-        count += dado_test_passes(test, dado_face(dice, side));
-    if (dice->own || test.comparison == DADO_NO_TEST)
-        return count;
-    int64_t from = dado_lowest_face(dice);
-    int64_t to = dado_highest_face(dice);
-    from = test.comparison != DADO_AT_MOST && test.value > from ? test.value : from;
-    to = test.comparison != DADO_AT_LEAST && test.value < to ? test.value : to;
-    return to >= from ? to - from + 1 : 0;
-}
-
 bool dado_dice_as_computed(struct dado_work *work, int64_t count, int64_t sides,
                            struct dado_dice *dice)
 {
@@ -65,22 +51,19 @@ static struct term term_of(struct dado_work *work, const struct dado_dice *dice,
 static bool weigh_sides(const struct term *term, double trigger, double other, struct dado_pmf *die)
 {
     const struct dado_dice *dice = term->dice;
-    struct dado_mixture own = dado_mixture_start(term->work);
-    if (!(dice->own ? dado_work_spend(term->work, dado_mixture_cost(0) * (uint64_t)dice->sides)
-                    : dado_pmf_start(term->work,
-                                     (uint64_t)((trigger > 0 ? term->triggers : 0) +
-                                                (other > 0 ? term->others : 0)),
-                                     die)))
+    struct dado_states own = dado_states_start(term->work, 1);
+    double sides = (trigger > 0 ? term->triggers : 0) + (other > 0 ? term->others : 0);
+    if (!dado_pmf_start(term->work, (uint64_t)sides, false, die))
         return false;
     for (int64_t side = 0; side < dice->sides; side++) {
         int64_t face = dado_face(dice, side);
         double weight = dado_test_passes(dice->trigger, face) ? trigger : other;
         if (weight > 0 && !dice->own)
             dado_pmf_append(die, face, weight);
-        else if (weight > 0 && !dado_mixture_add(&own, dado_whole(face), weight))
+        else if (weight > 0 && !dado_states_add(&own, &face, weight))
             return false;
     }
-    return !dice->own || dado_mixture_finish(&own, die);
+    return !dice->own || dado_states_finish(&own, die);
 }
 
 bool dado_count_sides(struct dado_work *work, const struct dado_dice *dice, struct dado_pmf *faces)
@@ -129,9 +112,7 @@ static bool sum_faces(const struct term *term, const struct dado_dice *rules, in
 static bool count_explosions(const struct term *term, int64_t dice, struct dado_depth depth,
                              struct dado_pmf *explosions)
 {
-    int64_t one = 1;
-    double weight = term->triggers;
-    struct dado_pmf step = {.totals = &one, .chances = &weight, .count = 1};
+    struct dado_pmf step = {&(int64_t){1}, &(double){term->triggers}, 1, .width = 1};
     return dado_explosions(term->work, dice, &step, term->others, depth, explosions);
 }
 
@@ -145,7 +126,7 @@ static bool sum_own_explosions(const struct term *term, struct dado_pmf *steps,
     if (!count_explosions(term, 1,
                           (struct dado_depth){term->depth.tail, term->depth.horizon / stride},
                           &explosions) ||
-        !dado_pmf_of_rolled_copies(term->work, steps, &explosions, 0, sum))
+        !dado_pmf_of_rolled_copies(term->work, *steps, &explosions, 0, sum))
         return false;
     sum->endless_above = dado_pmf_last(steps) > 0;
     return true;
@@ -191,17 +172,16 @@ static bool sum_exploding_once(const struct term *term, struct dado_pmf *sum)
 {
     struct dado_work *work = term->work;
     struct dado_pmf die;
-    struct dado_pmf other;
+    struct dado_pmf second;
+    struct dado_pmf calm = {0};
     if (!sum_faces(term, term->dice, 1, 1, 0, &die) ||
-        !sum_faces(term, term->dice, 1, 1, 1, &other) || !dado_pmf_add(work, &die, &other, &die))
+        !sum_faces(term, term->dice, 1, 1, 1, &second) ||
+        !dado_pmf_add(work, &die, &second, &die) ||
+        (term->others > 0 && !sum_faces(term, term->dice, 1, 0, 1, &calm)) ||
+        !dado_pmf_merge(work, &calm, term->others / term->triggers, &die, &die))
         return false;
-    if (term->others > 0) {
-        if (!sum_faces(term, term->dice, 1, 0, 1, &other) ||
-            !dado_pmf_merge(work, &other, term->others / term->triggers, &die, &die))
-            return false;
-        dado_pmf_normalize(&die);
-    }
-    return dado_pmf_of_copies(work, &die, term->dice->count, sum);
+    dado_pmf_normalize(&die);
+    return dado_pmf_of_copies(work, die, term->dice->count, 0, sum);
 }
 
 /* The values of a die that stays one die, before its clamp. */
@@ -254,16 +234,18 @@ static bool sum_like_dice(const struct term *term, struct dado_pmf *sum)
 
 /* ---- Handfuls ---- */
 
-static bool make_room(const struct term *term, size_t ways, struct dado_handful *handful)
+static bool make_room(struct dado_work *work, size_t ways, struct dado_handful *handful)
 {
-    handful->ways = dado_work_alloc(term->work, ways, sizeof *handful->ways);
-    return handful->ways && dado_work_spend(term->work, 20 * (uint64_t)ways);
+    handful->ways = dado_work_calloc(work, ways, sizeof *handful->ways);
+    return handful->ways && dado_work_spend(work, 20 * (uint64_t)ways);
 }
 
-static void add_way(struct dado_handful *handful, int64_t calm, int64_t triggered, int64_t unknown,
-                    double chance)
+bool dado_handful_of_alike(struct dado_work *work, int64_t count, struct dado_handful *handful)
 {
-    handful->ways[handful->way_count++] = (struct dado_way){{calm, triggered, unknown}, chance};
+    if (!make_room(work, 1, handful))
+        return false;
+    handful->ways[handful->way_count++] = (struct dado_way){{count}, 1};
+    return true;
 }
 
 /*
@@ -279,16 +261,17 @@ static bool add_triggers(const struct term *term, struct dado_handful *handful)
     if (!(handful->is_cut
               ? count_explosions(term, dice->count, depth, &triggered)
               : dado_binomial(term->work, dice->count, term->triggers, term->others, &triggered)) ||
-        !make_room(term, triggered.count, handful))
+        !make_room(term->work, triggered.count, handful))
         return false;
     for (size_t i = 0; i < triggered.count; i++) {
         int64_t k = triggered.totals[i];
-        int64_t redrawn = dice->redraw_cap > 0 && dice->redraw_cap < k ? dice->redraw_cap : k;
-        if (handful->is_cut)
-            add_way(handful, dice->count, k, 0, triggered.chances[i]);
-        else
-            add_way(handful, dice->count - k, dado_rerolls(dice) ? k - redrawn : k, redrawn,
-                    triggered.chances[i]);
+        int64_t unknown = handful->is_cut        ? 0
+                          : dice->redraw_cap > 0 ? dado_least(dice->redraw_cap, k)
+                                                 : k;
+        handful->ways[handful->way_count++] =
+            (struct dado_way){{dice->count - (handful->is_cut ? 0 : k),
+                               k - (dado_rerolls(dice) ? unknown : 0), unknown},
+                              triggered.chances[i]};
     }
     return true;
 }
@@ -309,9 +292,9 @@ static void add_race(const struct term *term, enum sort winner, struct dado_hand
     struct dado_wide chance = dado_wide_power(dado_wide_ratio(wins, sides), goal);
     for (int64_t k = 0; wins > 0 && k < other_goal && (k == 0 || wins < sides); k++) {
         int64_t calm = is_capped ? k : goal;
-        int64_t triggered = is_capped ? goal : k;
-        add_way(handful, calm, dado_rerolls(dice) ? 0 : triggered, dice->count - calm,
-                dado_wide_value(chance));
+        int64_t triggered = dado_rerolls(dice) ? 0 : is_capped ? goal : k;
+        handful->ways[handful->way_count++] =
+            (struct dado_way){{calm, triggered, dice->count - calm}, dado_wide_value(chance)};
         chance = dado_wide_product(chance, dado_wide_ratio(sides - wins, sides),
                                    (double)(goal + k) / (double)(k + 1));
     }
@@ -324,9 +307,8 @@ bool dado_handful_of(struct dado_work *work, const struct dado_dice *dice, struc
     bool is_capped = dice->redraw_cap > 0;
     bool are_alike = term.triggers == 0 || dice->count == 0 || dice->redraw == DADO_COMPOUND ||
                      (dado_rerolls(dice) && !is_capped);
-    *handful = (struct dado_handful){0};
-    for (int sort = are_alike ? FREE : CALM;
-         sort < DADO_SORTS - (!are_alike && dice->redraw == DADO_EXPLODE && !is_capped); sort++) {
+    int sorts = are_alike ? 1 : dice->redraw == DADO_EXPLODE && !is_capped ? FREE : DADO_SORTS;
+    for (int sort = 0; sort < sorts; sort++) {
         struct dado_pmf *die = &handful->sorts[sort];
         if (!(are_alike ? weigh_values(&term, die)
                         : weigh_sides(&term, sort != CALM, sort != TRIGGERED, die)))
@@ -334,17 +316,14 @@ bool dado_handful_of(struct dado_work *work, const struct dado_dice *dice, struc
         score(dice, false, die);
         dado_pmf_normalize(die);
     }
-    if (!are_alike &&
-        (!is_capped || dice->redraw == DADO_REROLL_ONCE || dice->redraw == DADO_EXPLODE_ONCE))
+    if (are_alike)
+        return dado_handful_of_alike(work, dice->count, handful);
+    if (!is_capped || dice->redraw == DADO_REROLL_ONCE || dice->redraw == DADO_EXPLODE_ONCE)
         return add_triggers(&term, handful);
-    if (!make_room(&term, are_alike ? 1 : (size_t)(dice->count + dice->redraw_cap), handful))
+    if (!make_room(work, (size_t)(dice->count + dice->redraw_cap), handful))
         return false;
-    if (are_alike) {
-        add_way(handful, 0, 0, dice->count, 1);
-    } else {
-        add_race(&term, CALM, handful);
-        add_race(&term, TRIGGERED, handful);
-    }
+    add_race(&term, CALM, handful);
+    add_race(&term, TRIGGERED, handful);
     return true;
 }
 
@@ -362,7 +341,7 @@ struct grower {
     const struct term *term;
     double sides[BANDS];
     struct dado_pmf rankings[BANDS];
-    struct dado_mixture mixture;
+    struct dado_states totals;
 };
 
 static bool rank_bands(struct grower *grower)
@@ -396,13 +375,13 @@ static bool add_kept(struct grower *grower, const int64_t counts[BANDS], double 
     for (int turn = 0; done && turn < BANDS; turn++) {
         int band = dado_keep_is_high(keep) ? BANDS - 1 - turn : turn;
         struct dado_like_dice pool = {grower->rankings[band], counts[band],
-                                      .kept = wanted < counts[band] ? wanted : counts[band]};
+                                      .kept = dado_least(wanted, counts[band])};
         struct dado_pmf part;
         done = pool.kept == 0 ||
                (dado_sum_of_best(work, &pool, &part) && dado_pmf_add(work, &sum, &part, &sum));
         wanted -= pool.kept;
     }
-    done = done && dado_mixture_add_pmf(&grower->mixture, &sum, chance);
+    done = done && dado_states_add_all(&grower->totals, &sum, chance);
     dado_work_release(work, mark);
     return done;
 }
@@ -434,25 +413,25 @@ static bool add_bands(struct grower *grower, const struct dado_way *way)
 static bool sum_growing_pool(struct term term, struct dado_pmf *sum)
 {
     const struct dado_dice *dice = term.dice;
-    struct grower grower = {&term, .mixture = dado_mixture_start(term.work)};
+    struct grower grower = {&term, .totals = dado_states_start(term.work, 1)};
     struct dado_handful handful = {0};
     if (!rank_bands(&grower))
         return false;
     const struct dado_pmf *scores = &grower.rankings[TRIGGERS];
     for (size_t i = 0;
          dice->redraw == DADO_EXPLODE && dado_keep_drops(dice->keep) && i < scores->count; i++) {
-        grower.mixture.endless_below |= scores->totals[i] < 0;
-        grower.mixture.endless_above |= scores->totals[i] > 0;
+        grower.totals.endless_below |= scores->totals[i] < 0;
+        grower.totals.endless_above |= scores->totals[i] > 0;
     }
     /*
      * A bounded total needs no more explosions than there are dice to keep or drop. So its chance
      * is at least that of one throw of that many more dice, and a small part of that may be left
      * out.
      */
-    if (!grower.mixture.endless_below && !grower.mixture.endless_above) {
+    if (!grower.totals.endless_below && !grower.totals.endless_above) {
         int64_t throws = dice->count + dice->keep.count;
         struct dado_wide rarest =
-            dado_wide_power(dado_wide_ratio(1, (double)dice->sides), throws < 1100 ? throws : 1100);
+            dado_wide_power(dado_wide_ratio(1, (double)dice->sides), dado_least(throws, 1100));
         term.depth =
             (struct dado_depth){.tail = fmax(1e-12 * dado_wide_value(rarest), DADO_NEGLIGIBLE)};
     }
@@ -469,7 +448,7 @@ static bool sum_growing_pool(struct term term, struct dado_pmf *sum)
             return false;
         dado_work_release(term.work, mark);
     }
-    return dado_mixture_finish(&grower.mixture, sum);
+    return dado_states_finish(&grower.totals, sum);
 }
 
 bool dado_pmf_of_term(struct dado_work *work, const struct dado_dice *dice, struct dado_depth depth,

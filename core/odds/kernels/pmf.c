@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/base/bounds.h"
-#include "core/odds/kernels/dense.h"
 
 enum { PMF_COST = 40, TOTAL_COST = 5 };
 
@@ -24,31 +23,24 @@ bool dado_too_large_a_total(struct dado_work *work)
                           "the limit is 2^53. Use smaller numbers.");
 }
 
-bool dado_pmf_start(struct dado_work *work, uint64_t capacity, struct dado_pmf *pmf)
+bool dado_pmf_start(struct dado_work *work, uint64_t capacity, bool has_fractions,
+                    struct dado_pmf *pmf)
 {
-    *pmf = (struct dado_pmf){0};
-    if (capacity > DADO_MAX_PARTIAL_TOTALS) {
+    *pmf = (struct dado_pmf){.width = 1};
+    if (capacity > DADO_MAX_PARTIAL_TOTALS)
         dado_too_many_totals(work);
+    else if (dado_work_spend(work, PMF_COST + TOTAL_COST * capacity))
+        pmf->totals = dado_work_alloc(work, 2 + has_fractions, (size_t)capacity * sizeof(int64_t));
+    if (!pmf->totals)
         return false;
-    }
-    if (!dado_work_spend(work, PMF_COST + TOTAL_COST * capacity))
-        return false;
-    pmf->totals = dado_work_alloc(work, 1, (size_t)capacity * sizeof *pmf->totals);
-    pmf->chances = dado_work_alloc(work, 1, (size_t)capacity * sizeof *pmf->chances);
-    return pmf->totals && pmf->chances;
-}
-
-bool dado_pmf_start_fractions(struct dado_work *work, uint64_t capacity, struct dado_pmf *pmf)
-{
-    if (!dado_pmf_start(work, capacity, pmf))
-        return false;
-    pmf->denominators = dado_work_alloc(work, (size_t)capacity, sizeof *pmf->denominators);
-    return pmf->denominators != NULL;
+    pmf->chances = (void *)(pmf->totals + capacity);
+    pmf->denominators = has_fractions ? pmf->totals + 2 * capacity : NULL;
+    return true;
 }
 
 bool dado_pmf_of_range(struct dado_work *work, int64_t least, uint64_t count, struct dado_pmf *pmf)
 {
-    if (!dado_pmf_start(work, count, pmf))
+    if (!dado_pmf_start(work, count, false, pmf))
         return false;
     for (size_t i = 0; i < count; i++)
         pmf->totals[i] = least + (int64_t)i;
@@ -58,39 +50,62 @@ bool dado_pmf_of_range(struct dado_work *work, int64_t least, uint64_t count, st
 
 bool dado_pmf_of_constant(struct dado_work *work, int64_t total, struct dado_pmf *pmf)
 {
-    if (!dado_pmf_start(work, 1, pmf))
+    if (!dado_pmf_of_range(work, total, 1, pmf))
         return false;
-    dado_pmf_append(pmf, total, 1);
+    pmf->chances[0] = 1;
     return true;
 }
 
-void dado_pmf_assign(struct dado_pmf *to, const struct dado_pmf *from)
+bool dado_pmf_detach(struct dado_work *work, void *allocate(struct dado_work *, size_t, size_t),
+                     struct dado_pmf *pmf)
 {
-    memcpy(to->totals, from->totals, from->count * sizeof *to->totals);
-    memcpy(to->chances, from->chances, from->count * sizeof *to->chances);
-    if (from->denominators)
-        memcpy(to->denominators, from->denominators, from->count * sizeof *to->denominators);
-    to->count = from->count;
-    to->endless_below = from->endless_below;
-    to->endless_above = from->endless_above;
-}
-
-bool dado_pmf_copy(struct dado_work *work, const struct dado_pmf *pmf, struct dado_pmf *copy)
-{
-    struct dado_pmf room;
-    if (!(pmf->denominators ? dado_pmf_start_fractions : dado_pmf_start)(work, pmf->count, &room))
+    if (pmf->count == 0)
+        return true;
+    size_t bytes = pmf->count * sizeof(int64_t);
+    size_t columns = 1 + pmf->width + (pmf->denominators != NULL);
+    char *room = allocate(work, columns, bytes);
+    if (!room || !dado_work_spend(work, PMF_COST + columns * pmf->count))
         return false;
-    dado_pmf_assign(&room, pmf);
-    *copy = room;
+    pmf->chances = memcpy(room, pmf->chances, bytes);
+    pmf->totals = memcpy(room + bytes, pmf->totals, pmf->width * bytes);
+    if (pmf->denominators)
+        pmf->denominators = memcpy(room + 2 * bytes, pmf->denominators, bytes);
     return true;
 }
 
-void dado_pmf_normalize(struct dado_pmf *pmf)
+bool dado_release_all_but(struct dado_work *work, struct dado_mark mark, struct dado_pmf *pmf)
+{
+    if (!dado_pmf_detach(work, dado_work_alloc_loose, pmf))
+        return false;
+    void *room = pmf->chances;
+    dado_work_release(work, mark);
+    bool done = dado_pmf_detach(work, dado_work_alloc, pmf);
+    dado_work_free_loose(work, room);
+    return done;
+}
+
+struct dado_pmf dado_pmf_slice(const struct dado_pmf *pmf, size_t start, size_t end)
+{
+    return (struct dado_pmf){pmf->totals + start, pmf->chances + start, end - start, 1,
+                             .denominators = pmf->denominators ? pmf->denominators + start : NULL};
+}
+
+size_t dado_pmf_mode(const struct dado_pmf *pmf)
+{
+    size_t mode = 0;
+    for (size_t i = 1; i < pmf->count; i++)
+        mode = pmf->chances[i] > pmf->chances[mode] ? i : mode;
+    return mode;
+}
+
+double dado_pmf_normalize(struct dado_pmf *pmf)
 {
     double whole = 0;
     for (size_t i = 0; i < pmf->count; i++)
         whole += pmf->chances[i];
-    dado_scale(pmf->chances, pmf->count, 1 / whole);
+    for (size_t i = 0; i < pmf->count; i++)
+        pmf->chances[i] /= whole;
+    return whole;
 }
 
 static void swap(int64_t *values, size_t i, size_t j)
@@ -151,7 +166,7 @@ bool dado_pmf_stretch(struct dado_work *work, struct dado_pmf *pmf, int64_t mult
 
 bool dado_foresee(struct dado_work *work, double cost)
 {
-    return cost <= (double)work->fuel || dado_work_spend(work, UINT64_MAX);
+    return cost <= (double)work->fuel || dado_work_run_dry(work);
 }
 
 /*

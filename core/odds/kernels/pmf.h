@@ -17,15 +17,12 @@
  */
 #define DADO_MAGNIFIED 0x1p500
 
-/*
- * A total is listed because it is possible, whatever has become of its chance. Of several values at
- * once, `totals` has a row of them for each chance, in no order.
- */
+/* A total is listed because it is possible, whatever has become of its chance. */
 struct dado_pmf {
-    int64_t *totals;       /* rising */
-    int64_t *denominators; /* of the totals; NULL if all are whole */
+    int64_t *totals; /* rising; or, of several values at once, a row for each chance, in no order */
     double *chances;
-    size_t count;
+    size_t count, width;
+    int64_t *denominators; /* of the totals; NULL if all are whole */
     bool endless_below, endless_above;
 };
 
@@ -35,25 +32,30 @@ struct dado_depth {
     double horizon; /* and then for as long as it takes them to add this much more */
 };
 
-/* An empty pmf with room for so many whole totals. Pays for filling it. */
-bool dado_pmf_start(struct dado_work *work, uint64_t capacity, struct dado_pmf *pmf);
-
-/* The same, with room for denominators. */
-bool dado_pmf_start_fractions(struct dado_work *work, uint64_t capacity, struct dado_pmf *pmf);
+/* An empty pmf with room for so many totals. Pays for filling it. */
+bool dado_pmf_start(struct dado_work *work, uint64_t capacity, bool has_fractions,
+                    struct dado_pmf *pmf);
 
 /* A pmf of consecutive totals, whose chances are yet to be written. */
 bool dado_pmf_of_range(struct dado_work *work, int64_t least, uint64_t count, struct dado_pmf *pmf);
 
 bool dado_pmf_of_constant(struct dado_work *work, int64_t total, struct dado_pmf *pmf);
 
-/* The copy may be the original, which then has memory of its own. */
-bool dado_pmf_copy(struct dado_work *work, const struct dado_pmf *pmf, struct dado_pmf *copy);
+/* Gives the pmf memory of its own, from dado_work_alloc() or its like. */
+bool dado_pmf_detach(struct dado_work *work, void *allocate(struct dado_work *, size_t, size_t),
+                     struct dado_pmf *pmf);
 
-/* Copies into a pmf that has the room. */
-void dado_pmf_assign(struct dado_pmf *to, const struct dado_pmf *from);
+/* Frees all since the mark but the pmf. */
+bool dado_release_all_but(struct dado_work *work, struct dado_mark mark, struct dado_pmf *pmf);
 
-/* Turns weights into chances. */
-void dado_pmf_normalize(struct dado_pmf *pmf);
+/* A view of some of the totals. */
+struct dado_pmf dado_pmf_slice(const struct dado_pmf *pmf, size_t start, size_t end);
+
+/* The place of the likeliest total. */
+size_t dado_pmf_mode(const struct dado_pmf *pmf);
+
+/* Turns weights into chances, and gives their sum. */
+double dado_pmf_normalize(struct dado_pmf *pmf);
 
 void dado_pmf_reverse(struct dado_pmf *pmf);
 void dado_pmf_negate(struct dado_pmf *pmf);
@@ -113,6 +115,11 @@ static inline int64_t dado_pmf_last(const struct dado_pmf *pmf)
 static inline bool dado_pmf_is_endless(const struct dado_pmf *pmf)
 {
     return pmf->endless_below || pmf->endless_above;
+}
+
+static inline bool dado_pmf_is_number(const struct dado_pmf *pmf)
+{
+    return pmf->count == 1 && pmf->width == 1 && !pmf->denominators && !dado_pmf_is_endless(pmf);
 }
 
 static inline bool dado_pmf_is_gapless(const struct dado_pmf *pmf)

@@ -183,7 +183,7 @@ bool dado_explosions(struct dado_work *work, int64_t dice, const struct dado_pmf
     double explosions = (double)most_explosions(dice, go, stop, depth.tail) +
                         ceil(depth.horizon / (double)steps->totals[0]);
     size_t count = (size_t)fmin(explosions * (double)longest, DADO_MAX_PARTIAL_TOTALS) + 1;
-    if (!dado_pmf_start(work, count, added) ||
+    if (!dado_pmf_start(work, count, false, added) ||
         !dado_work_spend(work, (uint64_t)count * (steps->count + 10)))
         return false;
 

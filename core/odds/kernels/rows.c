@@ -2,193 +2,184 @@
  * Sums of independent records, or of the scores that the dice of a pool give to several questions.
  *
  * For n copies, the outcomes are parted in two, such as misses and hits. The number k of the second
- * sort is binomial, and their sum for k follows from that for k - 1. So hits and damage take a
- * table for each number of hits, and not one for each pair of that and the attacks made so far.
+ * sort is binomial, and their sum for k follows from that for k - 1. So hits and damage take a sum
+ * for each number of hits, and not one for each pair of that and the attacks made so far.
  */
 #include "core/odds/kernels/kernels.h"
 
-#include <stdlib.h>
+#include <math.h>
 
 #include "core/base/bounds.h"
 
-/* Adds `row + each of the rows` to a table. `state` is scratch. */
-static bool add_shifted(struct dado_states *sums, const int64_t *ceilings, const int64_t *row,
-                        const struct dado_pmf *rows, double weight, int64_t *state)
+/* Adds a state, whose columns stop at their ceilings. */
+static bool add_capped(struct dado_states *sums, const int64_t *ceilings, int64_t *state,
+                       double chance)
 {
-    size_t width = sums->width;
-    if (!dado_work_spend(sums->work, (dado_states_cost(sums) + 4 * width) * rows->count))
-        return false;
-    for (size_t i = 0; i < rows->count; i++) {
-        for (size_t j = 0; j < width; j++) {
-            int64_t sum = row[j] + rows->totals[i * width + j];
-            if (llabs(sum) > DADO_MAX_TOTAL)
-                return dado_too_large_a_total(sums->work);
-            state[j] = ceilings && sum > ceilings[j] ? ceilings[j] : sum;
-        }
-        if (!dado_states_add(sums, state, weight * rows->chances[i]))
-            return false;
+    for (size_t i = 0; i < sums->width; i++) {
+        if (state[i] < -DADO_MAX_TOTAL || state[i] > DADO_MAX_TOTAL)
+            return dado_too_large_a_total(sums->work);
+        state[i] = ceilings ? dado_least(state[i], ceilings[i]) : state[i];
     }
-    return true;
-}
-
-/* The one column in which rows differ, if they rise in it; else the width. */
-static size_t rising_column(const struct dado_pmf *rows, size_t width)
-{
-    size_t column = 0;
-    while (rows->count > 1 && column < width &&
-           rows->totals[column] == rows->totals[width + column])
-        column++;
-    for (size_t i = width; i < rows->count * width; i++) {
-        int64_t rise = rows->totals[i] - rows->totals[i - width];
-        if (i % width == column ? rise <= 0 : rise != 0)
-            return width;
-    }
-    return rows->count > 1 ? column : width;
-}
-
-/* Rows that differ in one column alone are added by a convolution, which is far quicker. */
-static bool add_along(struct dado_states *sums, const int64_t *ceilings, struct dado_pmf both[2],
-                      size_t column, double weight, int64_t *state)
-{
-    struct dado_work *work = sums->work;
-    struct dado_mark mark = dado_work_mark(work);
-    size_t width = sums->width;
-    int64_t *row = dado_work_alloc(work, width, sizeof *row);
-    for (size_t j = 0; row && j < width; j++)
-        row[j] = j == column ? 0 : both[0].totals[j] + both[1].totals[j];
-    for (size_t side = 0; side < 2; side++) {
-        int64_t *totals = dado_work_alloc(work, both[side].count, sizeof *totals);
-        for (size_t i = 0; totals && i < both[side].count; i++)
-            totals[i] = both[side].totals[i * width + column];
-        both[side].totals = totals;
-    }
-    struct dado_pmf sum;
-    if (dado_work_failed(work) || !dado_pmf_add(work, &both[0], &both[1], &sum))
-        return false;
-    int64_t *rows = dado_work_calloc(work, sum.count, width * sizeof *rows);
-    for (size_t i = 0; rows && i < sum.count; i++)
-        rows[i * width + column] = sum.totals[i];
-    sum.totals = rows;
-    bool done = row && rows && add_shifted(sums, ceilings, row, &sum, weight, state);
-    dado_work_release(work, mark);
-    return done;
+    return dado_states_add(sums, state, chance);
 }
 
 static bool add_pairs(struct dado_states *sums, const int64_t *ceilings, const struct dado_pmf *a,
-                      const struct dado_pmf *b, double weight, int64_t *state)
+                      const struct dado_pmf *b, double weight)
 {
-    size_t column = b->count > 4 ? rising_column(b, sums->width) : sums->width;
-    if (column < sums->width && column == rising_column(a, sums->width))
-        return add_along(sums, ceilings, (struct dado_pmf[]){*a, *b}, column, weight, state);
-    if (!dado_foresee(sums->work, (double)(a->count * b->count * dado_states_cost(sums))))
-        return false;
-    for (size_t i = 0; i < a->count; i++)
-        if (!add_shifted(sums, ceilings, a->totals + i * sums->width, b, weight * a->chances[i],
-                         state))
+    size_t width = sums->width;
+    int64_t *state = dado_work_alloc(sums->work, width, sizeof *state);
+    bool done = state && dado_work_spend(sums->work, 2 * width * a->count * b->count);
+    for (size_t i = 0; done && i < a->count; i++) {
+        for (size_t j = 0; done && j < b->count; j++) {
+            for (size_t column = 0; column < width; column++)
+                state[column] = a->totals[i * width + column] + b->totals[j * width + column];
+            done = add_capped(sums, ceilings, state, weight * a->chances[i] * b->chances[j]);
+        }
+    }
+    return done;
+}
+
+bool dado_rows_add(struct dado_work *work, const int64_t *ceilings, const struct dado_pmf *a,
+                   const struct dado_pmf *b, struct dado_pmf *sum)
+{
+    struct dado_states sums = dado_states_start(work, a->width);
+    return a->width == 1 ? dado_pmf_add(work, a, b, sum)
+                         : add_pairs(&sums, ceilings, a, b, 1) && dado_states_finish(&sums, sum);
+}
+
+/*
+ * The first sort is like the likeliest outcome in all columns but one. If the rest are alike in
+ * that way too, each sort is reduced to that column, and its sums are convolutions. If there is no
+ * such column, the likeliest outcome is a sort by itself.
+ */
+struct parting {
+    const int64_t *models[2]; /* a row of each sort */
+    size_t width, column;     /* which is the width, if there is none */
+    struct dado_pmf sorts[2];
+    struct dado_pmf counts; /* of the second sort */
+};
+
+static bool is_like(const struct parting *parting, const int64_t *row, size_t sort)
+{
+    for (size_t i = 0; i < parting->width; i++)
+        if (i != parting->column && row[i] != parting->models[sort][i])
             return false;
     return true;
 }
 
-bool dado_rows_add(struct dado_work *work, struct dado_columns_to_add columns,
-                   const struct dado_pmf *a, const struct dado_pmf *b, struct dado_pmf *sum)
+static bool are_two_sorts(struct parting *parting, const struct dado_pmf *rows)
 {
-    if (columns.width == 1)
-        return dado_pmf_add(work, a, b, sum);
-    struct dado_states sums = dado_states_start(work, columns.width);
-    int64_t *state = dado_work_alloc(work, columns.width, sizeof *state);
-    return state && add_pairs(&sums, columns.ceilings, a, b, 1, state) &&
-           dado_states_finish(&sums, sum);
-}
-
-static struct dado_pmf rows_in(const struct dado_states *states)
-{
-    return (struct dado_pmf){
-        .totals = states->values, .chances = states->chances, .count = states->count};
-}
-
-/* A column of two that has just two values, by which the rows fall into two runs; else 2. */
-static size_t two_valued_column(const struct dado_pmf *rows, size_t width)
-{
-    for (size_t column = 0; width == 2 && rows->count > 2 && column < 2; column++) {
-        const int64_t *values = rows->totals + column;
-        int64_t other = values[0];
-        size_t i = 0;
-        for (; i < rows->count &&
-               (values[2 * i] == values[0] || values[2 * i] == other || other == values[0]);
-             i++)
-            other = values[2 * i] == values[0] ? other : values[2 * i];
-        if (i == rows->count && other != values[0])
-            return column;
+    parting->models[1] = parting->models[0];
+    for (size_t i = 0; i < rows->count; i++) {
+        const int64_t *row = rows->totals + i * rows->width;
+        if (is_like(parting, row, 0) || is_like(parting, row, 1))
+            continue;
+        if (parting->models[1] != parting->models[0])
+            return false;
+        parting->models[1] = row;
     }
-    return 2;
+    return true;
 }
 
-/*
- * Parts the outcomes by such a column, or else sets the likeliest apart. Each sort's chances then
- * add up to 1, and `counts` has the chance of each number of the second.
- */
-static bool part_in_two(struct dado_work *work, size_t width, struct dado_pmf one, int64_t copies,
-                        struct dado_pmf sorts[2], struct dado_pmf *counts)
+static bool part_in_two(struct dado_work *work, const struct dado_pmf *one, int64_t copies,
+                        struct parting *parting)
 {
-    size_t column = two_valued_column(&one, width);
-    size_t likeliest = 0;
-    for (size_t i = 0; i < one.count; i++)
-        likeliest = one.chances[i] > one.chances[likeliest] ? i : likeliest;
-    double shares[2] = {0, 0};
+    *parting =
+        (struct parting){{one->totals + dado_pmf_mode(one) * one->width}, .width = one->width};
+    while (parting->column < one->width && !are_two_sorts(parting, one))
+        parting->column++;
+    bool is_reduced = parting->column < one->width;
+    double shares[2];
     for (size_t sort = 0; sort < 2; sort++) {
-        struct dado_states table = dado_states_start(work, width);
-        for (size_t i = 0; i < one.count; i++) {
-            const int64_t *row = one.totals + i * width;
-            bool is_second =
-                column < 2 ? row[column] != one.totals[likeliest * width + column] : i != likeliest;
+        struct dado_states table = dado_states_start(work, is_reduced ? 1 : one->width);
+        for (size_t i = 0; i < one->count; i++) {
+            const int64_t *row = one->totals + i * one->width;
             /* A chance may have underflowed, though its outcome is possible. */
-            if (is_second == sort && !dado_states_add(&table, row, one.chances[i] + 1e-300))
+            if (is_like(parting, row, 0) != sort &&
+                !dado_states_add(&table, row + parting->column * is_reduced,
+                                 one->chances[i] + 1e-300))
                 return false;
-            shares[sort] += is_second == sort ? one.chances[i] + 1e-300 : 0;
         }
-        if (!dado_states_finish(&table, &sorts[sort]) || !dado_sort_rows(work, width, &sorts[sort]))
+        if (!dado_states_finish(&table, &parting->sorts[sort]))
             return false;
-        dado_pmf_normalize(&sorts[sort]);
+        shares[sort] = dado_pmf_normalize(&parting->sorts[sort]);
     }
-    return dado_binomial(work, copies, shares[1], shares[0], counts);
+    return dado_binomial(work, copies, shares[1], shares[0], &parting->counts);
 }
 
-bool dado_rows_of_copies(struct dado_work *work, struct dado_columns_to_add columns,
-                         const struct dado_pmf *one, int64_t copies, struct dado_pmf *sum)
+/* Adds the sums of so many of each sort, with the columns that those were reduced by. */
+static bool add_case(const struct parting *parting, const int64_t *ceilings,
+                     const int64_t counts[2], const struct dado_pmf *firsts,
+                     const struct dado_pmf *seconds, struct dado_states *sums)
 {
-    size_t width = columns.width;
-    if (width == 1)
-        return copies == 0 ? dado_pmf_of_constant(work, 0, sum)
-                           : dado_pmf_of_copies(work, one, copies, sum);
-    struct dado_states sums = dado_states_start(work, width);
-    struct dado_states seconds = sums; /* the sum of k of them */
-    struct dado_states next = sums;
-    int64_t *state = dado_work_calloc(work, width, sizeof *state);
+    double chance = parting->counts.chances[counts[1]];
+    if (firsts->width > 1)
+        return add_pairs(sums, ceilings, firsts, seconds, chance);
+    struct dado_pmf sum;
+    int64_t *state = dado_work_alloc(sums->work, sums->width, sizeof *state);
+    bool done = state && dado_pmf_add(sums->work, firsts, seconds, &sum);
+    for (size_t i = 0; done && i < sums->width; i++)
+        state[i] = counts[0] * parting->models[0][i] + counts[1] * parting->models[1][i];
+    for (size_t i = 0; done && i < sum.count; i++) {
+        state[parting->column] = sum.totals[i];
+        done = add_capped(sums, ceilings, state, chance * sum.chances[i]);
+    }
+    return done;
+}
+
+bool dado_rows_of_copies(struct dado_work *work, const int64_t *ceilings, struct dado_pmf one,
+                         int64_t copies, double floor, struct dado_pmf *sum)
+{
+    if (one.width == 1)
+        return dado_pmf_of_copies(work, one, copies, floor, sum);
+    for (size_t i = 0; i < one.count * one.width; i++)
+        if (fabs((double)one.totals[i] * (double)copies) > (double)DADO_MAX_TOTAL)
+            return dado_too_large_a_total(work);
+    struct parting parting;
     struct dado_pmf *firsts = dado_work_alloc(work, (size_t)copies + 1, sizeof *firsts);
-    struct dado_pmf sorts[2] = {{0}};
-    struct dado_pmf counts = {0};
-    if (!state || !firsts || !dado_states_add(&seconds, state, 1) ||
-        !dado_states_add(&next, state, 1) ||
-        !dado_states_finish(&next, copies == 0 ? sum : firsts) ||
-        (copies > 0 && !part_in_two(work, width, *one, copies, sorts, &counts)))
+    int64_t *zeros = dado_work_calloc(work, one.width, sizeof *zeros);
+    if (!firsts || !zeros || !part_in_two(work, &one, copies, &parting))
         return false;
+    firsts[0] = (struct dado_pmf){zeros, &(double){1}, 1, .width = parting.sorts[0].width};
     for (int64_t n = 1; n <= copies; n++)
-        if (!dado_rows_add(work, columns, &firsts[n - 1], &sorts[0], &firsts[n]))
+        if (!dado_rows_add(work, ceilings, &firsts[n - 1], &parting.sorts[0], &firsts[n]))
             return false;
 
+    struct dado_states sums = dado_states_start(work, one.width);
+    struct dado_pmf seconds = firsts[0];
+    struct dado_mark mark = dado_work_mark(work);
     uint64_t fuel = 0;
-    for (size_t k = 0; k < counts.count; k++) {
-        struct dado_pmf so_far = rows_in(&seconds);
-        dado_states_clear(&next, width);
-        if (!dado_keep_pace(work, k, counts.count, &fuel) ||
-            !add_pairs(&sums, columns.ceilings, &firsts[(size_t)copies - k], &so_far,
-                       counts.chances[k], state) ||
-            (k + 1 < counts.count &&
-             !add_pairs(&next, columns.ceilings, &so_far, &sorts[1], 1, state)))
+    for (int64_t k = 0; k < (int64_t)parting.counts.count; k++)
+        if (!dado_keep_pace(work, (size_t)k, parting.counts.count, &fuel) ||
+            (k > 0 && !dado_rows_add(work, ceilings, &parting.sorts[1], &seconds, &seconds)) ||
+            !add_case(&parting, ceilings, (int64_t[]){copies - k, k}, &firsts[copies - k], &seconds,
+                      &sums) ||
+            !dado_release_all_but(work, mark, &seconds))
             return false;
-        dado_states_swap(&seconds, &next);
+    return dado_states_finish(&sums, sum);
+}
+
+/* Each sum is the one before and a few more copies, which is far quicker than starting anew. */
+bool dado_pmf_of_rolled_copies(struct dado_work *work, struct dado_pmf one,
+                               const struct dado_pmf *copies, double floor, struct dado_pmf *sum)
+{
+    if (!dado_rows_of_copies(work, NULL, one, copies->totals[0], floor, sum) || copies->count == 1)
+        return !dado_work_failed(work);
+    if (dado_are_too_many_totals(&one, dado_pmf_last(copies)))
+        return dado_too_many_totals(work);
+    struct dado_states totals = dado_states_start(work, one.width);
+    struct dado_mark mark = dado_work_mark(work);
+    for (size_t i = 0; dado_states_add_all(&totals, sum, copies->chances[i]);) {
+        if (++i == copies->count)
+            return dado_states_finish(&totals, sum);
+        uint64_t fuel = work->fuel;
+        struct dado_pmf more;
+        /* The sums only grow, and so does their cost. */
+        if (!dado_rows_of_copies(work, NULL, one, copies->totals[i] - copies->totals[i - 1], 0,
+                                 &more) ||
+            !dado_rows_add(work, NULL, &more, sum, sum) || !dado_release_all_but(work, mark, sum) ||
+            !dado_foresee(work, (double)(fuel - work->fuel) * (double)(copies->count - 1 - i) / 4))
+            break;
     }
-    dado_states_end(&seconds);
-    dado_states_end(&next);
-    return copies == 0 || dado_states_finish(&sums, sum);
+    return false;
 }

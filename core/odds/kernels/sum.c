@@ -19,15 +19,9 @@ struct grid {
     uint64_t length; /* in points, from the least total to the greatest */
 };
 
-/* The magnified chances of a grid's points, less the negligible ones at its ends. */
-struct strip {
-    double *chances;
-    size_t first, count;
-};
-
-/* Consecutive points that are all possible. */
+/* Consecutive points. */
 struct run {
-    size_t first, last;
+    size_t first, count;
 };
 
 /* The greatest common divisor of the gaps; 0 for a single total. */
@@ -58,17 +52,8 @@ static bool is_full(const struct grid *grid)
     return grid->length == grid->pmf->count;
 }
 
-/* Is it a fair die times a multiplier, plus a constant? */
-static bool is_fair(const struct dado_pmf *pmf)
-{
-    for (size_t i = 1; i < pmf->count; i++)
-        if (pmf->chances[i] != pmf->chances[0] ||
-            pmf->totals[i] - pmf->totals[i - 1] != pmf->totals[1] - pmf->totals[0])
-            return false;
-    return pmf->count > 1;
-}
-
-static bool lay_out(struct dado_work *work, const struct grid *grid, struct strip *strip)
+/* The magnified chances of the points of a run: all but the negligible ones at the grid's ends. */
+static double *lay_out(struct dado_work *work, const struct grid *grid, struct run *points)
 {
     const double *chances = grid->pmf->chances;
     size_t first = 0;
@@ -77,64 +62,38 @@ static bool lay_out(struct dado_work *work, const struct grid *grid, struct stri
         first++;
     while (last > first && chances[last] < DADO_NEGLIGIBLE)
         last--;
-
-    strip->first = point_of(grid, first);
-    strip->count = point_of(grid, last) - strip->first + 1;
-    strip->chances = dado_work_calloc(work, strip->count, sizeof *strip->chances);
-    if (!strip->chances)
-        return false;
-    for (size_t i = first; i <= last; i++)
-        strip->chances[point_of(grid, i) - strip->first] = chances[i] * DADO_MAGNIFIED;
-    return true;
-}
-
-static bool add_fair(struct dado_work *work, const struct grid *a, const struct grid *die,
-                     double *sum)
-{
-    size_t sides = die->pmf->count;
-    size_t multiplier = point_of(die, 1);
-    struct strip strip;
-    if (!lay_out(work, a, &strip) ||
-        !dado_work_spend(work, dado_add_die_cost(strip.count, sides, multiplier)))
-        return false;
-    dado_add_die(strip.chances, strip.count, sides, multiplier, sum + strip.first);
-    dado_scale(sum + strip.first, strip.count + (size_t)die->length - 1,
-               die->pmf->chances[0] / DADO_MAGNIFIED * (double)sides);
-    return true;
-}
-
-static bool convolve(struct dado_work *work, const struct grid *a, const struct grid *b,
-                     double *sum)
-{
-    struct strip left;
-    struct strip right;
-    if (!lay_out(work, a, &left) || !lay_out(work, b, &right) ||
-        !dado_work_spend(work, dado_convolve_cost(left.count, right.count)))
-        return false;
-    sum += left.first + right.first;
-    dado_convolve(left.chances, left.count, right.chances, right.count, sum);
-    dado_scale(sum, left.count + right.count - 1, 1 / DADO_MAGNIFIED / DADO_MAGNIFIED);
-    return true;
+    *points = (struct run){point_of(grid, first), point_of(grid, last) - point_of(grid, first) + 1};
+    double *laid = dado_work_calloc(work, points->count, sizeof *laid);
+    for (size_t i = first; laid && i <= last; i++)
+        laid[point_of(grid, i) - points->first] = chances[i] * DADO_MAGNIFIED;
+    return laid;
 }
 
 static bool add_chances(struct dado_work *work, const struct grid *a, const struct grid *b,
                         double *sum)
 {
+    struct run left;
+    struct run right;
+    const double *laid[] = {lay_out(work, a, &left), lay_out(work, b, &right)};
     memset(sum, 0, (size_t)(a->length + b->length - 1) * sizeof *sum);
-    if (is_fair(b->pmf))
-        return add_fair(work, a, b, sum);
-    return is_fair(a->pmf) ? add_fair(work, b, a, sum) : convolve(work, a, b, sum);
+    sum += left.first + right.first;
+    if (!laid[0] || !laid[1] ||
+        !dado_convolve(work, laid[0], left.count, laid[1], right.count, sum))
+        return false;
+    dado_scale(sum, left.count + right.count - 1, 1 / DADO_MAGNIFIED / DADO_MAGNIFIED);
+    return true;
 }
 
+/* The runs of points that are all possible. */
 static struct run *runs_of(struct dado_work *work, const struct grid *grid, size_t *count)
 {
     struct run *runs = dado_work_alloc(work, grid->pmf->count, sizeof *runs);
     *count = 0;
     for (size_t i = 0; runs && i < grid->pmf->count; i++) {
         size_t point = point_of(grid, i);
-        if (*count == 0 || runs[*count - 1].last + 1 != point)
-            runs[(*count)++].first = point;
-        runs[*count - 1].last = point;
+        if (*count == 0 || runs[*count - 1].first + runs[*count - 1].count != point)
+            runs[(*count)++] = (struct run){point, 0};
+        runs[*count - 1].count++;
     }
     return runs;
 }
@@ -157,9 +116,9 @@ static bool keep_possible(struct dado_work *work, const struct grid *a, const st
 
     for (const struct run *left = a_runs; left < a_runs + a_count; left++) {
         for (const struct run *right = b_runs; right < b_runs + b_count; right++) {
-            uint32_t end = (uint32_t)(left->last + right->last + 1);
-            uint32_t *longest = &ends[left->first + right->first];
-            *longest = end > *longest ? end : *longest;
+            size_t first = left->first + right->first;
+            uint32_t end = (uint32_t)(first + left->count + right->count - 1);
+            ends[first] = end > ends[first] ? end : ends[first];
         }
     }
     sum->count = 0;
@@ -174,15 +133,9 @@ static bool keep_possible(struct dado_work *work, const struct grid *a, const st
 static bool add_on_grid(struct dado_work *work, const struct grid *a, const struct grid *b,
                         struct dado_pmf *sum)
 {
-    int64_t least = a->pmf->totals[0] + b->pmf->totals[0];
-    if (!dado_pmf_start(work, a->length + b->length - 1, sum))
+    if (!dado_pmf_of_range(work, 0, a->length + b->length - 1, sum) ||
+        !dado_pmf_stretch(work, sum, a->step, a->pmf->totals[0] + b->pmf->totals[0]))
         return false;
-    sum->count = (size_t)(a->length + b->length - 1);
-    for (size_t i = 0, count = sum->count; i < count; i++)
-        sum->totals[i] = least + (int64_t)i * a->step;
-    if (!dado_pmf_check_bounds(work, sum))
-        return false;
-
     struct dado_mark mark = dado_work_mark(work);
     bool done = add_chances(work, a, b, sum->chances) &&
                 ((is_full(a) && is_full(b)) || keep_possible(work, a, b, sum));
@@ -198,27 +151,20 @@ static bool is_worth_a_grid(const struct grid *a, const struct grid *b)
         return true;
     return a->length + b->length <= DADO_MAX_PARTIAL_TOTALS &&
            dado_convolve_cost((size_t)a->length, (size_t)b->length) <=
-               pairs * dado_mixture_cost(pairs);
-}
-
-static bool add_totals(struct dado_work *work, const struct dado_pmf *a, const struct dado_pmf *b,
-                       struct dado_pmf *sum)
-{
-    if (!a->denominators && !b->denominators) {
-        int64_t step = dado_gcd(step_of(a), step_of(b));
-        struct grid left = grid_of(a, step > 0 ? step : 1);
-        struct grid right = grid_of(b, left.step);
-        if (is_worth_a_grid(&left, &right))
-            return add_on_grid(work, &left, &right, sum);
-    }
-    return dado_pmf_of_pairs(work, a, (struct dado_operator){.kind = DADO_SUM}, b, sum);
+               pairs * (pairs > 50000 ? 30 : 12);
 }
 
 bool dado_pmf_add(struct dado_work *work, const struct dado_pmf *a, const struct dado_pmf *b,
                   struct dado_pmf *sum)
 {
+    bool are_whole = !a->denominators && !b->denominators;
+    int64_t step = are_whole ? dado_gcd(step_of(a), step_of(b)) : 1;
+    struct grid left = grid_of(a, step > 0 ? step : 1);
+    struct grid right = grid_of(b, left.step);
     struct dado_pmf result;
-    if (!add_totals(work, a, b, &result))
+    if (!(are_whole && is_worth_a_grid(&left, &right)
+              ? add_on_grid(work, &left, &right, &result)
+              : dado_pmf_of_pairs(work, a, (struct dado_operator){.kind = DADO_SUM}, b, &result)))
         return false;
     result.endless_below = a->endless_below || b->endless_below;
     result.endless_above = a->endless_above || b->endless_above;
@@ -250,7 +196,6 @@ static bool add_by_doubling(struct dado_work *work, const struct dado_pmf *one, 
     int64_t bit = 1;
     while (2 * bit <= copies)
         bit *= 2;
-    *sum = *one;
     for (bit /= 2; bit > 0; bit /= 2) {
         uint64_t fuel = work->fuel;
         if (!dado_pmf_add(work, sum, sum, sum) ||
@@ -263,82 +208,35 @@ static bool add_by_doubling(struct dado_work *work, const struct dado_pmf *one, 
     return true;
 }
 
-static bool add_copies(struct dado_work *work, const struct dado_pmf *one, int64_t copies,
-                       double floor, struct dado_pmf *sum)
+/* Is it a fair die times a multiplier, plus a constant? */
+static bool is_fair(const struct dado_pmf *pmf)
 {
-    int64_t least = one->totals[0];
-    if (one->count == 1)
-        return dado_pmf_of_constant(work, copies * least, sum);
-
-    int64_t step = one->totals[1] - least;
-    if (is_fair(one))
-        return dado_fair_sum(work, copies, 0, (int64_t)one->count, sum) &&
-               dado_pmf_stretch(work, sum, step, copies * least);
-    if (one->count == 2 && one->chances[0] > 0 && one->chances[1] > 0)
-        return dado_binomial(work, copies, one->chances[1], one->chances[0], sum) &&
-               dado_pmf_stretch(work, sum, step, copies * least);
-    return add_by_doubling(work, one, copies, floor, sum);
-}
-
-static bool raise_to_power(struct dado_work *work, const struct dado_pmf *one, int64_t copies,
-                           double floor, struct dado_pmf *sum)
-{
-    int64_t most = DADO_MAX_TOTAL / copies;
-    if (one->totals[0] < -most || dado_pmf_last(one) > most)
-        return dado_too_large_a_total(work);
-    if ((uint64_t)copies * (one->count - 1) >= DADO_MAX_PARTIAL_TOTALS)
-        return dado_too_many_totals(work);
-
-    struct dado_pmf result = *one;
-    if (copies > 1 && !add_copies(work, one, copies, floor, &result))
-        return false;
-    result.endless_below = one->endless_below;
-    result.endless_above = one->endless_above;
-    *sum = result;
+    for (size_t i = 1; i < pmf->count; i++)
+        if (pmf->chances[i] != pmf->chances[0] ||
+            pmf->totals[i] - pmf->totals[i - 1] != pmf->totals[1] - pmf->totals[0])
+            return false;
     return true;
 }
 
-bool dado_pmf_of_copies(struct dado_work *work, const struct dado_pmf *one, int64_t copies,
+bool dado_pmf_of_copies(struct dado_work *work, struct dado_pmf one, int64_t copies, double floor,
                         struct dado_pmf *sum)
 {
-    return raise_to_power(work, one, copies, 0, sum);
-}
-
-/* Each sum is the one before and a few more copies, which is far quicker than starting anew. */
-bool dado_pmf_of_rolled_copies(struct dado_work *work, const struct dado_pmf *one,
-                               const struct dado_pmf *copies, double floor, struct dado_pmf *sum)
-{
-    int64_t most = dado_pmf_last(copies);
-    if (most == 0)
-        return dado_pmf_of_constant(work, 0, sum);
-    if (copies->count == 1)
-        return raise_to_power(work, one, most, floor, sum);
-    if (dado_are_too_many_totals(one, most))
+    *sum = one;
+    if (copies <= 1)
+        return copies == 1 || dado_pmf_of_constant(work, 0, sum);
+    int64_t least = one.totals[0];
+    if (least < -DADO_MAX_TOTAL / copies || dado_pmf_last(&one) > DADO_MAX_TOTAL / copies)
+        return dado_too_large_a_total(work);
+    if ((uint64_t)copies * (one.count - 1) >= DADO_MAX_PARTIAL_TOTALS)
         return dado_too_many_totals(work);
 
-    struct dado_mixture mixture = dado_mixture_start(work);
-    struct dado_pmf running = {.totals = &(int64_t){0}, .chances = &(double){1}, .count = 1};
-    int64_t *room = NULL; /* of that, which outlasts a release */
-    struct dado_mark mark = dado_work_mark(work);
-    for (size_t i = 0; i < copies->count; i++) {
-        uint64_t fuel = work->fuel;
-        int64_t more = copies->totals[i] - (i > 0 ? copies->totals[i - 1] : 0);
-        *sum = running;
-        if (more > 0 &&
-            !(dado_pmf_of_copies(work, one, more, sum) && dado_pmf_add(work, &running, sum, sum)))
-            return false;
-        dado_work_free_loose(work, room);
-        if (!(room = dado_work_alloc_loose(work, sum->count, sizeof *room + sizeof(double))))
-            return false;
-        running = (struct dado_pmf){.totals = room, .chances = (void *)(room + sum->count)};
-        dado_pmf_assign(&running, sum);
-        dado_work_release(work, mark);
-        /* The sums only grow. */
-        if (!dado_mixture_add_pmf(&mixture, &running, copies->chances[i]) ||
-            (i > 0 && !dado_foresee(work, (double)(fuel - work->fuel) *
-                                              (double)(copies->count - 1 - i) / 4)))
-            return false;
-    }
-    dado_work_free_loose(work, room);
-    return dado_mixture_finish(&mixture, sum);
+    bool is_coin = one.count == 2 && one.chances[0] > 0 && one.chances[1] > 0;
+    if (!is_coin && !is_fair(&one))
+        return add_by_doubling(work, &one, copies, floor, sum);
+    if (!(is_coin ? dado_binomial(work, copies, one.chances[1], one.chances[0], sum)
+                  : dado_fair_sum(work, copies, 0, (int64_t)one.count, sum)))
+        return false;
+    sum->endless_below = one.endless_below;
+    sum->endless_above = one.endless_above;
+    return dado_pmf_stretch(work, sum, one.count > 1 ? one.totals[1] - least : 1, copies * least);
 }
