@@ -2,7 +2,7 @@
 
 BENCHMARKS := $(shell sed -n 's/^\(bench-[a-z-]*\):.*/\1/p' tests/bench/bench.mk | uniq)
 
-.PHONY: bench plan $(BENCHMARKS)
+.PHONY: bench plan compare $(BENCHMARKS)
 
 # One at a time, also under -j: two at once would disturb each other.
 bench: deps-bench ## Install the peers and run every benchmark, for about nine minutes
@@ -31,6 +31,9 @@ $(BUILD)/tests/bench/print_plan: %: %.o $(BUILD)/libdado.a
 
 bench-formulas: $(BUILD)/dado ## Formulas' odds over HTTP beside icepool and nginx, and a growing horde
 	@$(BENCH_SERVICE)
+
+compare: $(BUILD)/dado ## Time the formulas beside OTHER, the path of another build's binary
+	@DADO_TEST_BINARY=$(abspath $<) node tests/bench/service/compare.mjs "$$OTHER"
 
 bench-search: $(BUILD)/tests/bench/search_driver ## Time the search for fewer dice beside a brute force
 	node tests/bench/search.mjs $<

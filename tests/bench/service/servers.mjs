@@ -47,9 +47,9 @@ async function launch(port, [program, ...args], env = {}) {
 }
 
 /** An empty setting means dado's default. */
-export async function startDado(env = {}) {
+export async function startDado(env = {}, program = binary) {
   const port = await freePort();
-  return launch(port, [binary], { DADO_PORT: port, DADO_THREADS: "1", DADO_LOG: "off", ...env });
+  return launch(port, [program], { DADO_PORT: port, DADO_THREADS: "1", DADO_LOG: "off", ...env });
 }
 
 /** nginx's configuration can't hold a long body. That comes from a file, which is kept open. */
