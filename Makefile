@@ -18,8 +18,9 @@ LANGUAGE := -std=c11 -ffp-contract=off -I.
 
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer \
 	-DDADO_BLOCK_PER_ALLOCATION
-# Every symbol is bound at the start (-z now), so a library call needs no stub (-fno-plt).
-FLAGS_ := -fPIE -fno-plt -fstack-protector-strong -fstack-clash-protection \
+# Every symbol is bound at the start (-z now), so a library call needs no stub (-fno-plt). A request
+# meets most switches once, where a jump by a table is nearly always guessed wrong.
+FLAGS_ := -fPIE -fno-plt -fno-jump-tables -fstack-protector-strong -fstack-clash-protection \
 	-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 FLAGS_asan := -fPIE $(SANITIZE)
 FLAGS_tsan := -fPIE -fsanitize=thread

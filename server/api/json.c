@@ -168,7 +168,11 @@ void json_add_rows(cJSON *parent, const char *key, const struct json_column *col
         *end++ = ',';
     }
     close_list(end, ']');
-    add_raw(parent, key, array);
+    /* cJSON_CreateRaw would copy the text, which adds up to a third to a long answer's time. */
+    cJSON *item = cJSON_CreateStringReference(array);
+    if (item)
+        item->type = cJSON_Raw | cJSON_IsReference;
+    json_add_item(parent, key, item);
 }
 
 /* U+0080 to U+009F are this byte, and then their own number. */

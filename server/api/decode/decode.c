@@ -80,7 +80,7 @@ static bool escapes_its_pluses(struct span encoded)
 /* As form_decode(), but from any other sender, a + between two operands adds. */
 static bool form_decode_dice(struct dado_work *work, struct span encoded, struct span *text)
 {
-    if (escapes_its_pluses(encoded))
+    if (!memchr(encoded.bytes, '+', encoded.length) || escapes_its_pluses(encoded))
         return form_decode(work, encoded, text);
     char *bytes = unescape(work, encoded, ' ', &text->length);
     const char *pluses = unescape(work, encoded, '+', &text->length);
