@@ -6,6 +6,7 @@
  */
 #include "core/base/work.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdalign.h>
 #include <stdarg.h>
@@ -276,8 +277,9 @@ void dado_work_free_loose(struct dado_work *work, void *room)
     if (!room)
         return;
     struct dado_block **link = &work->loose;
-    while ((*link)->bytes != room)
+    while (*link && (*link)->bytes != room)
         link = &(*link)->older;
+    assert(*link);
     struct dado_block *block = *link;
     *link = block->older;
     work->memory_held -= block->size;
@@ -290,17 +292,19 @@ void *dado_work_grow_loose(struct dado_work *work, void *room, size_t count, siz
     if (count & (count - 1))
         return room;
     void *larger = dado_work_alloc_loose(work, count > 0 ? 2 * count : 1, size);
-    if (larger && count > 0)
-        memcpy(larger, room, count * size);
+    if (!larger || count == 0)
+        return larger;
+    memcpy(larger, room, count * size);
     dado_work_free_loose(work, room);
-    return larger;
+    return larger; // NOLINT(clang-analyzer-unix.Malloc): it is not the room that was freed
 }
 
 void dado_work_clear_cache(struct dado_work *work)
 {
-    swap_stack_for(work, &work->cache);
-    free_blocks_after(work, NULL);
-    swap_stack_for(work, &work->cache);
-    while (work->loose)
-        dado_work_free_loose(work, work->loose->bytes);
+    struct dado_block **stacks[] = {&work->cache, &work->loose};
+    for (size_t i = 0; i < LENGTH(stacks); i++) {
+        swap_stack_for(work, stacks[i]);
+        free_blocks_after(work, NULL);
+        swap_stack_for(work, stacks[i]);
+    }
 }

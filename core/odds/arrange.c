@@ -291,5 +291,6 @@ bool dado_arrange(struct dado_plan *plan)
             !dado_work_spend(plan->work, VISIT_COST * renew_ranks(plan->root, placing.rank)))
             return false;
     }
-    return note_reads(plan, plan->root) && note_memos(plan, plan->root, 0);
+    return note_reads(plan, plan->root) &&
+           (plan->slot_count == 0 || note_memos(plan, plan->root, 0));
 }

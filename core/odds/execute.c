@@ -130,11 +130,11 @@ bool dado_odds_given(struct dado_run *run, const struct dado_part *part, struct 
     struct dado_memo *memo = &run->memos[part->memo];
     if (!memo->odds)
         memo->givens = dado_states_start(run->work, part->given.count);
-    size_t row = dado_states_search(&memo->givens, row_of(run, part->given), false);
+    size_t row = dado_states_find(&memo->givens, row_of(run, part->given));
     if (row == SIZE_MAX)
         return weigh(run, part, pmf) && remember(run, part, *pmf);
     *pmf = memo->odds[row];
-    return true;
+    return dado_work_spend(run->work, STEP_COST + memo->givens.cost);
 }
 
 /* The same, but they are the caller's to change. */
@@ -425,13 +425,11 @@ static bool weigh_copies(struct dado_run *run, const struct dado_part *copies, s
         dado_pmf_append(&counts, dado_greatest(rolled.totals[i], 0), rolled.chances[i]);
     /* What matters of a long repeat is then 27 standard deviations wide, and not 76. But an until
      * may ask for just the rarest totals. */
-    double floor = copies->is_tried ? 0 : 1e-40;
+    double floor = copies->region->is_tried ? 0 : 1e-40;
     if ((dado_pmf_last(&counts) > 0 && !odds_of(run, copies->operands->seat.next, &one)) ||
         !dado_pmf_of_rolled_copies(run->work, one, &counts, floor, pmf))
         return false;
-    if (counts.endless_above)
-        dado_guess_endless(run->tails, copies, pmf);
-    return true;
+    return !counts.endless_above || dado_guess_endless(run->tails, copies, pmf);
 }
 
 static bool weigh_dice(struct dado_run *run, const struct dado_part *part, struct dado_pmf *pmf)
@@ -447,27 +445,42 @@ static bool weigh_dice(struct dado_run *run, const struct dado_part *part, struc
 
 static bool weigh(struct dado_run *run, const struct dado_part *part, struct dado_pmf *pmf)
 {
-    enum dado_part_kind kind = part->kind;
     if (!part->is_random)
         return weigh_certain(run, part, pmf);
     if (dado_work_failed(run->work) || !dado_work_spend(run->work, PART_COST))
         return false;
-    bool done = kind == DADO_PART_SWEEP || dado_operates(part, DADO_LIST)
-                    ? weigh_together(run, part, pmf)
-                : kind == DADO_PART_OPERATION ? weigh_operation(run, part, part->operation, pmf)
-                : kind == DADO_PART_CHOICE    ? weigh_choice(run, part, pmf)
-                : kind == DADO_PART_DICE      ? weigh_dice(run, part, pmf)
-                : kind == DADO_PART_COPIES    ? weigh_copies(run, part, pmf)
-                : kind == DADO_PART_GUESS     ? weigh_guess(run, part, pmf)
-                : kind == DADO_PART_STEPS     ? weigh_steps(run, part, pmf)
-                : kind == DADO_PART_UNTIL     ? weigh_until(run, part, pmf)
-                                              : dado_run_loop(run, part, pmf);
-    /* The kernels can tell which sides have no end, and a loop sometimes can. */
-    bool is_told = dado_part_loops(part) ? done && dado_pmf_is_endless(pmf)
-                                         : kind < DADO_PART_SWEEP && !dado_operates(part, DADO_MOD);
-    if (done && !is_told)
-        dado_guess_endless(run->tails, part, pmf);
-    return done;
+    switch (part->kind) {
+    case DADO_PART_OPERATION:
+        if (part->operation == DADO_LIST)
+            return weigh_together(run, part, pmf);
+        return weigh_operation(run, part, part->operation, pmf) &&
+               (part->operation != DADO_MOD || dado_guess_endless(run->tails, part, pmf));
+    case DADO_PART_CHOICE:
+        return weigh_choice(run, part, pmf);
+    case DADO_PART_DICE:
+        return weigh_dice(run, part, pmf);
+    case DADO_PART_COPIES:
+        return weigh_copies(run, part, pmf);
+    case DADO_PART_GUESS:
+        return weigh_guess(run, part, pmf);
+    case DADO_PART_SWEEP:
+        return weigh_together(run, part, pmf) && dado_guess_endless(run->tails, part, pmf);
+    case DADO_PART_STEPS:
+        return weigh_steps(run, part, pmf) && dado_guess_endless(run->tails, part, pmf);
+    case DADO_PART_UNTIL:
+        return weigh_until(run, part, pmf) && dado_guess_endless(run->tails, part, pmf);
+    case DADO_PART_FOR:
+    case DADO_PART_WHILE:
+        return dado_run_loop(run, part, pmf) &&
+               (dado_pmf_is_endless(pmf) || dado_guess_endless(run->tails, part, pmf));
+    case DADO_PART_NUMBER:
+    case DADO_PART_SLOT:
+    case DADO_PART_DRAW:
+    case DADO_PART_FILTER:
+        break;
+    }
+    assert(false);
+    return false;
 }
 
 bool dado_execute(const struct dado_plan *plan, struct dado_tails *tails, struct dado_pmf *pmf)

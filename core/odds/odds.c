@@ -32,6 +32,11 @@ static double ways_of_die(const struct dado_dice *dice)
     return dice->redraw == DADO_NO_REDRAW ? sides : 0;
 }
 
+static double power_of(double base, int64_t times)
+{
+    return times <= 0 ? 1 : power_of(base * base, times / 2) * (times % 2 == 1 ? base : 1);
+}
+
 /* 0 if there are too many. Dice that may go unrolled count, as a multiple serves as well. */
 static double ways_of(const struct dado_node *tree)
 {
@@ -41,9 +46,9 @@ static double ways_of(const struct dado_node *tree)
     if (dado_is_dice(tree)) {
         struct dado_dice die = dado_dice_given(
             &tree->dice, 1, first ? first->next->notes.range.most.numerator : tree->dice.sides);
-        ways = !first || dado_is_constant(first->next) ? pow(ways_of_die(&die), (double)count) : 0;
+        ways = !first || dado_is_constant(first->next) ? power_of(ways_of_die(&die), count) : 0;
     } else if (first && tree->kind == DADO_REPEAT) {
-        ways = pow(ways_of(first->next), (double)count);
+        ways = power_of(ways_of(first->next), count);
     }
     for (int64_t i = 0; tree->kind == DADO_DRAW && i < dado_least(count, tree->dice.sides); i++)
         ways *= (double)(tree->dice.sides - i);
@@ -53,11 +58,19 @@ static double ways_of(const struct dado_node *tree)
     return ways >= 1 && ways <= MOST_WAYS ? ways : 0;
 }
 
+/* How many of the ways a chance stands for. A double as large as 2^52 has no fraction. */
+static double ways_in(double chance, double ways)
+{
+    return (chance * ways + 0x1p52) - 0x1p52;
+}
+
 /* Rounds chances to whole numbers of ways; or, with ways of 0, just holds them to at most 1. */
 static void tidy_chances(double *chances, size_t count, double ways)
 {
-    for (size_t i = 0; i < count; i++)
-        chances[i] = ways > 0 ? rint(chances[i] * ways) / ways : chances[i] < 1 ? chances[i] : 1;
+    for (size_t i = 0; ways > 0 && i < count; i++)
+        chances[i] = ways_in(chances[i], ways) / ways;
+    for (size_t i = 0; ways == 0 && i < count; i++)
+        chances[i] = chances[i] < 1 ? chances[i] : 1;
 }
 
 /* Of plain dice that are added or counted, a number that makes the mean and the variance whole. */
@@ -81,7 +94,7 @@ static struct dado_odds figures_of(const struct dado_node *tree, size_t field,
     double second = 0;
     for (size_t i = 0; i < pmf->count; i++) {
         double distance = (double)(pmf->totals[i] - origin);
-        double weight = odds.ways > 0 ? rint(pmf->chances[i] * odds.ways) : pmf->chances[i];
+        double weight = odds.ways > 0 ? ways_in(pmf->chances[i], odds.ways) : pmf->chances[i];
         whole += weight;
         first += weight * distance;
         second += weight * distance * distance;

@@ -6,7 +6,7 @@
  *     questions.c   the questions about a pool to one sweep, which answers them together
  *     arrange.c     each variable to the one place where it is drawn, and when it is forgotten
  *     tails.c       how far each value is followed
- *     plan.c        making parts, and printing them
+ *     plan.c        making parts; plan_text.c prints them
  *
  * Faults. The compiler has refused every formula that can divide by 0 or count below it. A plan
  * may still try such a case, ahead of the `if` that guards it, and then makes no use of the result.
@@ -28,6 +28,7 @@ struct dado_region {
     const struct dado_region *outer;
     unsigned depth;
     struct dado_part *until; /* if it is one's, the variable that carries its values out */
+    bool is_tried;           /* it is an until's, or within one */
 };
 
 /* A whole number that a state holds: a name's, a field's, or the answer to a question. */
@@ -111,11 +112,11 @@ struct dado_part {
     /* From tails.c. */
     double horizon; /* how much further than usual explosions in it are followed */
     int64_t enough; /* as for a slot */
-    bool is_tried;  /* it is in the try of an until */
     bool is_outrun; /* a step whose explosions would have to pass too large a number */
 
-    /* For planning alone. A variable is a DADO_PART_DRAW that has no seat yet. */
     const struct dado_region *region;
+
+    /* For planning alone. A variable is a DADO_PART_DRAW that has no seat yet. */
     struct dado_flow *terms;     /* of a variable that is a question: it is their sum */
     struct dado_part *questions; /* of a variable that is a sweep: those that it has replaced */
     const struct dado_node *newest_let; /* of what is pinned: of the names that it reads, if any */
@@ -204,6 +205,7 @@ static inline size_t dado_place_of(struct dado_slots slots, const struct dado_sl
 /* A stage is the steps up to the next that merges, which this gives. */
 static inline const struct dado_part *dado_end_of_stage(const struct dado_part *step)
 {
+    assert(step);
     return step->merges ? step : dado_end_of_stage(step->seat.next);
 }
 
@@ -235,6 +237,7 @@ struct dado_plan {
     struct dado_part *root;
     size_t slot_count, memo_count;
     const struct dado_node *watched;
+    bool has_questions;
     size_t marks; /* so far, by which passes tell what they have seen */
 };
 

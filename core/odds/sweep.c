@@ -47,6 +47,7 @@ struct sweeper {
 static int64_t with_members(struct dado_states *members, int64_t pool, int64_t value, int64_t count)
 {
     int64_t row[3] = {pool, value, count};
+    assert(members->width == LENGTH(row));
     if (pool > 0 && members->values[3 * (pool - 1) + 1] <= value) {
         memcpy(row, members->values + 3 * (pool - 1), sizeof row);
         if (row[1] == value)
@@ -113,7 +114,7 @@ static inline int64_t take_at_most(int64_t *stock, int64_t wanted)
 
 /* Works on the scratch state, whose piles have their counts. Gives whether the answers are final.
  */
-static bool show(const struct sweeper *sweeper, size_t band)
+static inline bool show(const struct sweeper *sweeper, size_t band)
 {
     const struct dado_layout *layout = sweeper->layout;
     struct dado_alike alike = {.value = layout->bands[band].face,
@@ -124,6 +125,10 @@ static bool show(const struct sweeper *sweeper, size_t band)
         struct dado_course *course = layout->active[i];
         const struct dado_flow *flow = course->flow;
         int64_t *words = sweeper->state + course->word;
+        if (course->is_bare) {
+            course->count = take_at_most(words, INT64_MAX);
+            continue;
+        }
         alike.count = course->first->count;
         alike.others = course->second->count;
         if (dado_is_term(flow)) {
@@ -289,7 +294,8 @@ static bool move_from(struct sweeper *sweeper, const struct step *step, size_t r
             sweeper->state[batch->pile->word] += fall;
             sweeper->left = left - fall;
             is_final = step->ends_band && show(sweeper, step->band);
-            is_known = step->ends_band && !batch->pile->is_greedy && is_sated(sweeper, batch->pile);
+            is_known = step->ends_band && !batch->pile->is_greedy &&
+                       (is_final || most - fall > 4) && is_sated(sweeper, batch->pile);
             cost += COURSE_COST * layout->active_count;
         }
         sweeper->state[step->word] = dice - fall;
@@ -415,10 +421,11 @@ static bool sweep_bands(struct sweeper *sweeper, struct dado_pmf *answers)
         most_dice = dado_greatest(most_dice, layout->active[i]->most);
     for (size_t band = 0; sweeper->tables->count > 0; band++) {
         uint64_t fuel = work->fuel;
-        /* The bands to come are seldom much cheaper than this one. */
+        /* The bands to come are seldom much cheaper than this one, least of all the next few. */
+        double to_come = (double)(layout->band_count - 1 - band);
         if (!take_band(sweeper, band, most_dice) ||
-            !dado_foresee(work, (double)(fuel - work->fuel) *
-                                    (double)(layout->band_count - 1 - band) / 8))
+            !dado_foresee(work,
+                          (double)(fuel - work->fuel) * fmax(to_come / 8, fmin(to_come / 2, 3))))
             return false;
     }
     return finish(sweeper, answers);
@@ -512,36 +519,40 @@ static bool add_scores(struct sweeper *sweeper, struct dado_pmf *answers)
 }
 
 /*
- * Whether it is the sum of the best or the worst of like dice, which has a kernel. That has a place
- * for every sum from the least to the greatest, possible or not.
+ * Whether it is the sum of the best or the worst of like dice, or the nth of them. That has a
+ * kernel, with a place for every sum from the least to the greatest, possible or not.
  */
-static bool only_keeps(const struct dado_layout *layout)
+static bool only_keeps(const struct dado_layout *layout, struct dado_like_dice *dice)
 {
-    if (layout->active_count != 3 || layout->batch_count != 1 || layout->starts.count != 1 ||
-        layout->batches->is_deck)
+    const struct dado_course *term = layout->active[layout->active_count - 1];
+    if (layout->batch_count != 1 || layout->starts.count != 1 || layout->batches->is_deck)
         return false;
-    const struct dado_course *window = layout->active[1];
-    const struct dado_flow *term = layout->active[2]->flow;
-    const struct dado_pmf *die = &layout->batches->die;
-    double span = (double)(dado_pmf_last(die) - die->totals[0]);
-    return window->flow->kind == DADO_FLOW_WINDOW && dado_term_adds(term) &&
-           term->statistic == DADO_OF_SUM && term->factor == 1 && !term->dice &&
-           span <= 16 * (double)die->count && span * (double)window->size < DADO_MAX_PARTIAL_TOTALS;
+    *dice = (struct dado_like_dice){layout->batches->die, layout->active[0]->size,
+                                    .kept = term->first->size};
+    for (size_t i = 1; layout->active[i] != term; i++) {
+        if (!dado_is_window(layout->active[i]->flow))
+            return false;
+        dice->skipped += layout->starts.values[layout->active[i]->word + DADO_TO_SKIP];
+    }
+    double span = (double)(dado_pmf_last(&dice->ranking) - dice->ranking.totals[0]);
+    return dado_term_adds(term->flow) && term->flow->statistic == DADO_OF_SUM &&
+           term->flow->factor == 1 && !term->flow->dice &&
+           (dice->skipped == 0 || dice->kept == 1) && span <= 16 * (double)dice->ranking.count &&
+           span * (double)dice->kept < DADO_MAX_PARTIAL_TOTALS;
 }
 
 /* As a term, compounding dice are known not to explode all at once. */
-static bool add_best(const struct dado_layout *layout, struct dado_pmf *sum)
+static bool add_best(const struct dado_layout *layout, struct dado_like_dice *dice,
+                     struct dado_pmf *sum)
 {
     struct dado_dice term = layout->active[0]->dice;
-    term.keep = (struct dado_keep){layout->descends ? DADO_KEEP_HIGHEST : DADO_KEEP_LOWEST,
-                                   layout->active[1]->size};
-    if (term.redraw == DADO_COMPOUND && dado_term_is_standard(&term))
+    term.keep =
+        (struct dado_keep){layout->descends ? DADO_KEEP_HIGHEST : DADO_KEEP_LOWEST, dice->kept};
+    if (term.redraw == DADO_COMPOUND && dado_term_is_standard(&term) && dice->skipped == 0)
         return dado_pmf_of_term(layout->work, &term, layout->active[0]->depth, sum);
-    struct dado_like_dice dice = {layout->batches->die, layout->active[0]->size,
-                                  .kept = layout->active[1]->size};
     if (!layout->descends)
-        dado_pmf_reverse(&dice.ranking);
-    return dado_sum_of_best(layout->work, &dice, sum) && dado_pmf_check_bounds(layout->work, sum);
+        dado_pmf_reverse(&dice->ranking);
+    return dado_sum_of_best(layout->work, dice, sum) && dado_pmf_check_bounds(layout->work, sum);
 }
 
 bool dado_sweep(const struct dado_part *part, const struct dado_pmf *operands,
@@ -561,11 +572,12 @@ bool dado_sweep(const struct dado_part *part, const struct dado_pmf *operands,
                               .tail = tails->tail};
     if (!sweeper.state || (layout.batch_count > 0 && !bound_answers(&sweeper)))
         return false;
+    struct dado_like_dice dice;
     bool done = layout.batch_count == 0 ? dado_states_add(&sweeper.answers, sweeper.state, 1) &&
                                               dado_states_finish(&sweeper.answers, answers)
-                : only_adds(&layout)  ? add_scores(&sweeper, answers)
-                : only_keeps(&layout) ? add_best(&layout, answers)
-                                      : sweep_bands(&sweeper, answers);
+                : only_adds(&layout)         ? add_scores(&sweeper, answers)
+                : only_keeps(&layout, &dice) ? add_best(&layout, &dice, answers)
+                                             : sweep_bands(&sweeper, answers);
     dado_states_end(&layout.starts);
     return done && !dado_work_failed(work);
 }

@@ -88,19 +88,17 @@ static double horizon_within(const struct dado_part *part, const struct dado_par
 }
 
 /* A loop's explosions are held against its state, and so against no number that could be passed. */
-static void set_horizons(struct dado_part *part, double horizon, bool is_tried)
+static void set_horizons(struct dado_part *part, double horizon)
 {
-    part->is_tried |= is_tried;
     part->horizon =
         dado_part_loops(part) ? 0 : fmax(part->horizon, horizon + reach_of_thresholds(part));
     double to_pass = part->kind == DADO_PART_STEPS ? number_to_pass(part) : 0;
     for (struct dado_part *operand = part->operands; operand; operand = operand->seat.next) {
         bool is_held = part->kind == DADO_PART_STEPS && operand->region;
         operand->is_outrun = is_held && to_pass >= MOST_TO_PASS && operand->node->notes.explodes;
-        set_horizons(operand,
-                     part->kind == DADO_PART_OPERATION ? horizon_within(part, operand)
-                                                       : part->horizon + (is_held ? to_pass : 0),
-                     is_tried || part->kind == DADO_PART_UNTIL);
+        set_horizons(operand, part->kind == DADO_PART_OPERATION
+                                  ? horizon_within(part, operand)
+                                  : part->horizon + (is_held ? to_pass : 0));
     }
 }
 
@@ -238,23 +236,26 @@ static bool set_ceilings(struct dado_plan *plan, struct dado_part *part, int64_t
     return part->kind != DADO_PART_SWEEP || set_ceilings_of_sweep(plan, part, into);
 }
 
-bool dado_plan_tails(struct dado_plan *plan)
+bool dado_plan_tails(struct dado_plan *plan, bool explodes)
 {
-    set_horizons(plan->root, 0, false);
-    return set_ceilings(plan, plan->root, DADO_NO_CEILING, (struct dado_slots){0});
+    if (explodes)
+        set_horizons(plan->root, 0);
+    return !(explodes || plan->has_questions) ||
+           set_ceilings(plan, plan->root, DADO_NO_CEILING, (struct dado_slots){0});
 }
 
 /* ---- Whether a result has an end ---- */
 
-void dado_guess_endless(struct dado_tails *tails, const struct dado_part *part,
+bool dado_guess_endless(struct dado_tails *tails, const struct dado_part *part,
                         struct dado_pmf *pmf)
 {
     const struct dado_notes *notes = &part->node->notes;
     if (part->width > 1 || !(notes->explodes || (notes->loops && tails->left_in_loop > 0)))
-        return;
+        return true;
     pmf->endless_below = part->range->least.numerator == -DADO_ENDLESS;
     pmf->endless_above = part->range->most.numerator == DADO_ENDLESS;
     tails->has_guessed |= dado_pmf_is_endless(pmf);
+    return true;
 }
 
 /* A rounding that leaves so few totals might leave as many of fewer explosions. */

@@ -23,14 +23,15 @@ enum { DADO_ROUGH_TAILS, DADO_USUAL_TAILS, DADO_DEEPEST_TAILS = DADO_USUAL_TAILS
 struct dado_tails dado_tails_at(int level, bool is_halved);
 
 /* Sets each part's `horizon` and `enough`. */
-bool dado_plan_tails(struct dado_plan *plan);
+bool dado_plan_tails(struct dado_plan *plan, bool explodes);
 
 /* How far to follow some dice of a part or of its sweep, which may get a ceiling. */
 struct dado_depth dado_follow_dice(const struct dado_tails *tails, const struct dado_part *part,
                                    struct dado_dice *dice);
 
-/* Where the sides can't be told from those of the operands, the range is taken at its word. */
-void dado_guess_endless(struct dado_tails *tails, const struct dado_part *part,
+/* Where the sides can't be told from those of the operands, the range is taken at its word. Always
+ * true. */
+bool dado_guess_endless(struct dado_tails *tails, const struct dado_part *part,
                         struct dado_pmf *pmf);
 
 /* Call it after a rounding, with the number of totals before. */

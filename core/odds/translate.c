@@ -58,7 +58,8 @@ static struct place within_region(struct place place, struct dado_part *until)
 {
     struct dado_region *region = dado_work_alloc(place.plan->work, 1, sizeof *region);
     if (region)
-        *region = (struct dado_region){place.region, place.region->depth + 1, until};
+        *region = (struct dado_region){place.region, place.region->depth + 1, until,
+                                       until || place.region->is_tried};
     place.region = region ? region : place.region;
     return place;
 }
@@ -304,7 +305,7 @@ static struct dado_part *translate_loop(struct place place, const struct dado_no
     struct dado_part *loop =
         dado_part_of(plan, is_while ? DADO_PART_WHILE : DADO_PART_FOR, let,
                      dado_then(dado_then(start, test), whole_of(inside.region, steps)));
-    if (!loop || !steps)
+    if (!loop || !steps || !state.slots)
         return NULL;
     const struct dado_part *step = steps->operands;
     for (uint64_t rest = state.wanted; rest;
@@ -316,11 +317,10 @@ static struct dado_part *translate_loop(struct place place, const struct dado_no
         if (step && field == (state.wanted & ~felt) && adds_one(step->operands, slot))
             loop->counter = slot;
         dado_append_slot(plan, &loop->drawn, slot);
-        if (fields & field)
-            dado_append_slot(plan, &loop->kept, slot);
+        if (fields & field && dado_append_slot(plan, &loop->kept, slot))
+            loop->range = loop->kept.of[0]->range;
     }
     loop->width = loop->kept.count;
-    loop->range = state.slots[first_of(fields)]->range;
     loop->is_watched = let == plan->watched;
     return loop;
 }
@@ -374,15 +374,15 @@ static bool is_left_to(struct dado_work *work, const struct dado_node *node,
  * Call it between the branches. In `if 1d6 > 2 then highest(p) else p` each may as well roll a pool
  * of its own, and no sweep has to answer the questions of both.
  */
-static void part_pools(struct place place, const struct dado_node *choice,
-                       const struct dado_node *no)
+static void part_pools(struct place place, const struct dado_node *choice)
 {
+    const struct dado_node *yes = choice->child->next;
+    assert(yes && yes->next);
     for (struct name *name = place.names; name; name = name->outer) {
         const struct dado_node *let = name->let;
         unsigned slot = let->binding->slot;
-        if (!((choice->child->next->notes.names & no->notes.names) >> slot & 1) ||
-            let->kind != DADO_LET || let->child->notes.type != DADO_TYPE_POOL ||
-            name->region != place.region ||
+        if (!((yes->notes.names & yes->next->notes.names) >> slot & 1) || let->kind != DADO_LET ||
+            let->child->notes.type != DADO_TYPE_POOL || name->region != place.region ||
             !is_left_to(place.plan->work, dado_last_child(let), choice, slot))
             continue;
         define((struct place){place.plan, name->outer, .region = name->region}, name);
@@ -553,8 +553,12 @@ static enum dado_node_kind operation_of(const struct dado_node *node)
 static struct dado_part *translate_children(struct place place, const struct dado_node *node,
                                             enum dado_part_kind kind, uint64_t fields)
 {
-    struct dado_part part = {kind, .node = node, range_of(node, first_of(fields)),
-                             .operation = operation_of(node), node->relation};
+    struct dado_part part = {kind,
+                             .node = node,
+                             range_of(node, first_of(fields)),
+                             .operation = operation_of(node),
+                             node->relation,
+                             .region = place.region};
     struct dado_part **end = &part.operands;
     size_t tied = 0;
     bool divides = false;
@@ -566,7 +570,7 @@ static struct dado_part *translate_children(struct place place, const struct dad
                                         node->kind != DADO_COMPARE && kind != DADO_PART_COPIES);
         divides |= node->kind == DADO_PRODUCT && child->inverse;
         if (kind == DADO_PART_CHOICE && !child->next)
-            part_pools(place, node, child);
+            part_pools(place, node);
         if (!(*end = translate(there, child, is_record(child) ? fields : 1)))
             return NULL;
         (*end)->seat = (struct dado_seat){.inverse = child->inverse,
@@ -664,6 +668,7 @@ bool dado_plan_of(struct dado_work *work, const struct dado_node *tree, uint64_t
     static const struct dado_region whole_formula;
     *plan = (struct dado_plan){work, .watched = watched};
     plan->root = translate((struct place){plan, .region = &whole_formula}, tree, fields);
-    return plan->root && !dado_work_failed(work) && dado_gather_questions(plan) &&
-           dado_arrange(plan) && dado_plan_tails(plan);
+    return plan->root && !dado_work_failed(work) &&
+           (!plan->has_questions || dado_gather_questions(plan)) && dado_arrange(plan) &&
+           dado_plan_tails(plan, tree->notes.explodes);
 }

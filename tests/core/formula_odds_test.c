@@ -123,6 +123,8 @@ static const char *const chosen[] = {
 
     /* One question about a pool that has no name. */
     "lowest(highest(5d4, 3), 2)",
+    "lowest(highest(5d4, 2)) * 100 + highest(lowest(3d3, 2)) * 10 + nth(2d2, 1d3)",
+    "nth(repeat(4, 1d{1,2,7}), 3) * 10 + highest(4d3dh2)",
     "highest(repeat(3, 1d3 * 1000 + 1d2), 2)",
     "lowest(repeat(4, 1d2 * 3), 1d3)",
     "count(highest(pool(2d4, 2d6), 3) > 1d3)",
@@ -185,6 +187,8 @@ static const char *const unending[] = {
     "let p = 2d4!!; highest(p) - lowest(p)",
     "let p = 3d4!!kl1; count(p < highest(p) + 1d2 - 1)",
     "let p = pool(1d4!!, 2d3!!); min(highest(p, 2), 9)",
+    "nth(3d4!!, 2)",
+    "lowest(2d4!!)",
     "highest(pool(1d4!, 1d6!), 2)",
     "matches(2d4!kl2)",
     "2d{1,3,5,5,9}rr1min4dl1",

@@ -7,7 +7,7 @@
 #include "core/value/operators.h"
 
 /* An operation on fractions takes Euclid's algorithm, twice. */
-enum { FRACTION_COST = 90, PAIR_COST = 20, ROUNDING_COST = 8, MERGE_COST = 3 };
+enum { FRACTION_COST = 78, PAIR_COST = 20, ROUNDING_COST = 8, MERGE_COST = 3 };
 
 bool dado_pmf_of_pairs(struct dado_work *work, const struct dado_pmf *a, struct dado_operator how,
                        const struct dado_pmf *b, struct dado_pmf *result)

@@ -86,13 +86,16 @@ static void set_last_kept(struct standing face, int64_t dice, int64_t kept, doub
 }
 
 /*
- * The same where one die is kept, in log(dice) steps. The weights must add up to 1.
+ * The same where one die is kept, in log(dice) steps.
  *
  * That is F^n - W^n, with F for "no better" and W for "worse", but the subtraction would cancel.
  * So, by squaring: F^(a+b) - W^(a+b) = (F^a - W^a) F^b + W^a (F^b - W^b), where all is positive.
  */
 static double chance_of_best_die(struct standing face, int64_t dice)
 {
+    double share = 1 / (face.better + face.equal + face.worse);
+    face.equal *= share;
+    face.worse *= share;
     double difference = 0;
     double all_worse = 1;
     for (; dice > 0; dice /= 2) {
@@ -183,6 +186,7 @@ static bool add_better_dice(struct keeper *keeper, size_t face)
 {
     struct polynomial *partial = &keeper->partial;
     int64_t kept = keeper->pool->kept;
+    set_better(keeper, face);
     *partial = (struct polynomial){partial->at, 1, 0};
     for (int64_t j = kept - 1; j >= 0; j--) {
         if (partial->low <= partial->high && !add_better_die(keeper))
@@ -194,59 +198,27 @@ static bool add_better_dice(struct keeper *keeper, size_t face)
     }
     for (int64_t sum = partial->low; sum <= partial->high; sum++)
         keeper->sums[sum] += partial->at[sum];
-    return true;
+    return dado_work_spend(keeper->work, 2 * length_of(&keeper->better));
 }
 
 static bool add_face(struct keeper *keeper, size_t face)
 {
     const struct dado_like_dice *pool = keeper->pool;
     struct standing standing = keeper->standings[face];
-    if (standing.equal == 0)
-        return true;
-    uint64_t cost = FACE_COST + (uint64_t)(DIE_COST * pool->dice + KEPT_COST * pool->kept);
-    if (!dado_work_spend(keeper->work, cost + 2 * (pool->ranking.count - face)))
-        return false;
-
-    set_last_kept(standing, pool->dice, pool->kept, keeper->last_kept);
-    if (standing.better == 0) {
-        keeper->sums[pool->kept * score_of(keeper, face)] += keeper->last_kept[0] * DADO_MAGNIFIED;
-        return true;
+    double *alike = &keeper->sums[pool->kept * score_of(keeper, face)];
+    int64_t best = pool->skipped + pool->kept;
+    if (best == 1 || standing.equal == 0) {
+        *alike += chance_of_best_die(standing, pool->dice) * DADO_MAGNIFIED;
+        return dado_work_spend(keeper->work, FACE_COST);
     }
-    set_better(keeper, face);
-    return add_better_dice(keeper, face);
-}
-
-static bool weigh_sums(struct keeper *keeper, size_t score_count, size_t sum_count)
-{
-    struct dado_work *work = keeper->work;
-    keeper->last_kept = dado_work_alloc(work, (size_t)keeper->pool->kept, sizeof(double));
-    keeper->better.at = dado_work_alloc(work, score_count, sizeof(double));
-    keeper->partial.at = dado_work_alloc(work, sum_count, sizeof(double));
-    keeper->spare = dado_work_alloc(work, sum_count, sizeof(double));
-    if (dado_work_failed(work))
+    if (!dado_work_spend(keeper->work,
+                         (uint64_t)(FACE_COST + DIE_COST * pool->dice + KEPT_COST * best)))
         return false;
-
-    size_t faces = keeper->pool->ranking.count;
-    uint64_t fuel = 0;
-    size_t stride = dado_stride_for(faces);
-    for (size_t i = 0; i < faces; i++)
-        if (!dado_keep_pace(work, i, faces, &fuel) || !add_face(keeper, i * stride % faces))
-            return false;
-    return true;
-}
-
-static bool weigh_best_die(const struct keeper *keeper)
-{
-    const struct dado_like_dice *pool = keeper->pool;
-    if (!dado_work_spend(keeper->work, FACE_COST * (uint64_t)pool->ranking.count))
-        return false;
-    double share = 1 / (keeper->standings[0].equal + keeper->standings[0].better);
-    for (size_t face = 0; face < pool->ranking.count; face++) {
-        struct standing chances = {.equal = keeper->standings[face].equal * share,
-                                   .worse = keeper->standings[face].worse * share};
-        keeper->sums[score_of(keeper, face)] +=
-            chance_of_best_die(chances, pool->dice) * DADO_MAGNIFIED;
-    }
+    set_last_kept(standing, pool->dice, best, keeper->last_kept);
+    if (pool->kept > 1 && standing.better > 0)
+        return add_better_dice(keeper, face);
+    for (int64_t j = 0; j < best; j++)
+        *alike += keeper->last_kept[j] * DADO_MAGNIFIED;
     return true;
 }
 
@@ -255,20 +227,31 @@ static bool weigh(struct dado_work *work, const struct dado_like_dice *pool, str
 {
     int64_t least = sum->totals[0];
     int64_t span = dado_pmf_last(sum) - least;
+    size_t length = (size_t)span + 1;
     struct keeper keeper = {
         .work = work,
         .pool = pool,
         .least = least / pool->kept,
         .ceiling = pool->ceiling != 0 ? pool->ceiling - least : span,
         .standings = dado_work_alloc(work, pool->ranking.count, sizeof *keeper.standings),
-        .sums = dado_work_calloc(work, (size_t)span + 1, sizeof *keeper.sums),
+        .last_kept = dado_work_alloc(work, (size_t)(pool->skipped + pool->kept), sizeof(double)),
+        .sums = dado_work_calloc(work, pool->kept > 1 ? 4 * length : length, sizeof(double)),
     };
-    if (!keeper.standings || !keeper.sums)
+    if (dado_work_failed(work))
         return false;
+    if (pool->kept > 1) {
+        keeper.better.at = keeper.sums + length;
+        keeper.partial.at = keeper.sums + 2 * length;
+        keeper.spare = keeper.sums + 3 * length;
+    }
     set_standings(&pool->ranking, keeper.standings);
-    if (!(pool->kept == 1 ? weigh_best_die(&keeper)
-                          : weigh_sums(&keeper, (size_t)(span / pool->kept) + 1, (size_t)span + 1)))
-        return false;
+    size_t faces = pool->ranking.count;
+    size_t stride = pool->kept > 1 ? dado_stride_for(faces) : 1;
+    uint64_t fuel = 0;
+    for (size_t i = 0, face = 0; i < faces;
+         i++, face += stride - (face + stride < faces ? 0 : faces))
+        if (!dado_keep_pace(work, i, faces, &fuel) || !add_face(&keeper, face))
+            return false;
 
     while (dado_pmf_last(sum) - least > keeper.ceiling)
         sum->count--;

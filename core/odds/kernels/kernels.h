@@ -90,6 +90,7 @@ struct dado_like_dice {
      */
     struct dado_pmf ranking;
     int64_t dice, kept;
+    int64_t skipped; /* so many of the very best are passed over; only where one is kept */
     int64_t ceiling; /* higher sums may be left out; 0 for none */
 };
 

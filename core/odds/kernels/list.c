@@ -20,10 +20,16 @@ static bool add_member(struct list *list, const struct dado_pmf *member, struct 
                        bool loses_ties, size_t later)
 {
     size_t losers = 0;
+    for (size_t end = member->count; losers < end;) {
+        size_t middle = (losers + end) / 2;
+        if (dado_fraction_compare(dado_pmf_total(member, middle), worst) < loses_ties)
+            losers = middle + 1;
+        else
+            end = middle;
+    }
     double losing = 0;
-    while (losers < member->count &&
-           dado_fraction_compare(dado_pmf_total(member, losers), worst) < loses_ties)
-        losing += member->chances[losers++];
+    for (size_t i = 0; i < losers; i++)
+        losing += member->chances[i];
     struct dado_pmf winning = dado_pmf_slice(member, losers, member->count);
 
     for (size_t beaten = list->kept; beaten-- > 0 && beaten + later + 1 >= list->kept;) {
@@ -37,11 +43,15 @@ static bool add_member(struct list *list, const struct dado_pmf *member, struct 
         else if (!dado_pmf_merge(list->work, sum, losing, &won, sum))
             return false;
     }
-    return dado_work_spend(list->work, 60 + 3 * losers);
+    return dado_work_spend(list->work, 60 + losers);
 }
 
-static bool add_worst_kept(struct list *list, const struct dado_pmf *worst, size_t index)
+/* The index runs through the totals of the first member, then those of the second, and so on. */
+static bool add_worst_kept(struct list *list, size_t index)
 {
+    const struct dado_pmf *worst = list->members;
+    for (; index >= worst->count; worst++)
+        index -= worst->count;
     struct dado_mark mark = dado_work_mark(list->work);
     if (!(list->sums = dado_work_calloc(list->work, list->kept, sizeof *list->sums)))
         return false;
@@ -76,11 +86,9 @@ bool dado_pmf_of_list(struct dado_work *work, struct dado_pmf *members, size_t c
     list.totals.endless_below = endless_below > count - list.kept;
 
     uint64_t fuel = 0;
-    size_t turn = 0;
-    for (const struct dado_pmf *worst = members; worst < members + count; worst++)
-        for (size_t i = 0; i < worst->count; i++)
-            if (!dado_keep_pace(work, turn++, cases, &fuel) || !add_worst_kept(&list, worst, i))
-                return false;
+    for (size_t i = 0, stride = dado_stride_for(cases); i < cases; i++)
+        if (!dado_keep_pace(work, i, cases, &fuel) || !add_worst_kept(&list, i * stride % cases))
+            return false;
     if (!dado_states_finish(&list.totals, sum))
         return false;
     if (!dado_keep_is_high(keep))

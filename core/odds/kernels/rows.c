@@ -115,7 +115,7 @@ static bool add_case(const struct parting *parting, const int64_t *ceilings,
     double chance = parting->counts.chances[counts[1]];
     if (firsts->width > 1)
         return add_pairs(sums, ceilings, firsts, seconds, chance);
-    struct dado_pmf sum;
+    struct dado_pmf sum = {0};
     int64_t *state = dado_work_alloc(sums->work, sums->width, sizeof *state);
     bool done = state && dado_pmf_add(sums->work, firsts, seconds, &sum);
     for (size_t i = 0; done && i < sums->width; i++)
@@ -173,7 +173,7 @@ bool dado_pmf_of_rolled_copies(struct dado_work *work, struct dado_pmf one,
         if (++i == copies->count)
             return dado_states_finish(&totals, sum);
         uint64_t fuel = work->fuel;
-        struct dado_pmf more;
+        struct dado_pmf more = {0};
         /* The sums only grow, and so does their cost. */
         if (!dado_rows_of_copies(work, NULL, one, copies->totals[i] - copies->totals[i - 1], 0,
                                  &more) ||

@@ -8,7 +8,7 @@
 #include "core/base/bounds.h"
 
 /* A comparison in a sort. Fractions take divisions. */
-enum { WHOLE_ORDER_COST = 12, FRACTION_ORDER_COST = 30 };
+enum { WHOLE_ORDER_COST = 12, FRACTION_ORDER_COST = 16 };
 
 void dado_states_end(struct dado_states *states)
 {
@@ -60,6 +60,9 @@ static bool grow(struct dado_states *states)
     int64_t *room = dado_work_alloc_loose(old.work, capacity, row_bytes + 2 * sizeof *old.index);
     if (!room)
         return false;
+    /* The larger a table, the more often it misses the cache. */
+    states->cost =
+        old.is_list ? 4 : (8 + 2 * old.width) * (capacity > 65536 ? 6 : 1 + capacity / 32768);
     states->capacity = capacity;
     states->values = room;
     states->chances = (void *)(room + capacity * old.width);
@@ -75,6 +78,11 @@ static bool grow(struct dado_states *states)
     return true;
 }
 
+size_t dado_states_find(const struct dado_states *states, const int64_t *state)
+{
+    return states->count == 0 ? SIZE_MAX : (size_t)*place_of(states, state) - 1;
+}
+
 static bool too_many_states(const struct dado_states *states)
 {
     if (states->width == 1 || states->has_fractions)
@@ -85,23 +93,24 @@ static bool too_many_states(const struct dado_states *states)
                           DADO_MAX_STATES);
 }
 
-size_t dado_states_search(struct dado_states *states, const int64_t *state, bool enters)
+size_t dado_states_search(struct dado_states *states, const int64_t *state)
 {
-    /* A large table misses the cache. */
-    uint64_t distance = states->count > 60000 ? 5 : states->count > 30000 ? 3 : 1;
-    if (!dado_work_spend(states->work, states->is_list ? 4 : (8 + 2 * states->width) * distance) ||
-        (states->count == states->capacity && !grow(states)))
+    if ((states->count == states->capacity && !grow(states)) ||
+        !dado_work_spend(states->work, states->cost))
         return SIZE_MAX;
-    uint32_t *place = states->is_list ? &(uint32_t){0} : place_of(states, state);
-    if (*place == 0) {
-        if (!enters || (states->count == DADO_MAX_STATES && !too_many_states(states)))
-            return SIZE_MAX;
-        size_t row = states->count;
-        *place = (uint32_t)++states->count;
-        memcpy(states->values + row * states->width, state, states->width * sizeof *state);
+    uint32_t *place = states->is_list ? states->index : place_of(states, state);
+    if (*place > 0 && !states->is_list)
+        return states->latest = *place - 1;
+    if (states->count == DADO_MAX_STATES && !too_many_states(states))
+        return SIZE_MAX;
+    size_t row = states->latest = states->count;
+    *place = (uint32_t)++states->count;
+    for (size_t i = 0; i < states->width; i++)
+        states->values[row * states->width + i] = state[i];
+    states->chances[row * states->stride] = 0;
+    if (states->stride > 1)
         memset(states->chances + row * states->stride, 0, states->stride * sizeof(double));
-    }
-    return states->latest = *place - 1;
+    return row;
 }
 
 bool dado_states_add_total(struct dado_states *totals, struct dado_fraction total, double chance)
@@ -184,15 +193,20 @@ static bool sort(struct dado_work *work, bool are_fractions, struct dado_pmf *ro
 {
     size_t count = rows->count;
     size_t width = rows->width;
-    uint64_t cost = 0;
-    for (size_t left = count; left > 1; left /= 2)
-        cost += count * (are_fractions ? FRACTION_ORDER_COST : WHOLE_ORDER_COST);
+    int (*compare)(const void *, const void *) = are_fractions ? compare_fractions : compare_rows;
     struct entry *entries = dado_work_alloc_loose(work, count, sizeof *entries);
+    bool rise = true;
+    for (size_t i = 0; entries && i < count; i++) {
+        entries[i] = (struct entry){rows->totals + i * width, width, rows->chances[i]};
+        rise = rise && (i == 0 || compare(&entries[i - 1], &entries[i]) < 0);
+    }
+    uint64_t cost = 0;
+    for (size_t left = rise ? 2 : count; left > 1; left /= 2)
+        cost += count * (are_fractions ? FRACTION_ORDER_COST : WHOLE_ORDER_COST);
     if (!entries || !dado_work_spend(work, cost))
         return false;
-    for (size_t i = 0; i < count; i++)
-        entries[i] = (struct entry){rows->totals + i * width, width, rows->chances[i]};
-    qsort(entries, count, sizeof *entries, are_fractions ? compare_fractions : compare_rows);
+    if (!rise)
+        qsort(entries, count, sizeof *entries, compare);
     if (!(are_fractions ? dado_pmf_start(work, count, true, rows)
                         : dado_pmf_detach(work, dado_work_alloc, rows)))
         return false;
@@ -233,9 +247,9 @@ static bool put_in_order(struct dado_states *states, struct dado_pmf *pmf)
     if (!dado_pmf_start(states->work, states->count, false, pmf))
         return false;
     for (int64_t total = least; total <= most; total++)
-        if (dado_states_search(states, &total, false) != SIZE_MAX)
+        if ((states->latest = dado_states_find(states, &total)) != SIZE_MAX)
             dado_pmf_append(pmf, total, states->chances[states->latest]);
-    return !dado_work_failed(states->work);
+    return dado_work_spend(states->work, states->cost * (uint64_t)(most - least));
 }
 
 bool dado_states_finish(struct dado_states *states, struct dado_pmf *rows)

@@ -15,6 +15,7 @@ struct dado_states {
     double *chances;
     uint32_t *index;            /* a hash table of rows, counted from 1 */
     size_t latest;              /* the row that was found last */
+    uint64_t cost;              /* of a search */
     bool is_list;               /* equal states need not share a row */
     struct dado_states *strips; /* NULL, or where long draws may wait to be unfolded into it */
 
@@ -44,15 +45,17 @@ static inline bool dado_is_in_row(const struct dado_states *states, size_t row,
     return true;
 }
 
-/* The state's row. If it has none, it `enters` with no chance; or that is SIZE_MAX, as a failure
- * is. */
-size_t dado_states_search(struct dado_states *states, const int64_t *state, bool enters);
+/* The state's row; SIZE_MAX if it has none. The caller pays. */
+size_t dado_states_find(const struct dado_states *states, const int64_t *state);
+
+/* The same, but a state that is new is added, with no chance. SIZE_MAX on failure. */
+size_t dado_states_search(struct dado_states *states, const int64_t *state);
 
 /* States mostly come in the order in which they came before, which saves the search. */
 static inline size_t dado_states_enter(struct dado_states *states, const int64_t *state)
 {
     if (states->latest + 1 >= states->count || !dado_is_in_row(states, states->latest + 1, state))
-        return dado_states_search(states, state, true);
+        return dado_states_search(states, state);
     return dado_work_spend(states->work, 2 + states->width) ? ++states->latest : SIZE_MAX;
 }
 

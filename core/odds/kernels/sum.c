@@ -133,11 +133,14 @@ static bool keep_possible(struct dado_work *work, const struct grid *a, const st
 static bool add_on_grid(struct dado_work *work, const struct grid *a, const struct grid *b,
                         struct dado_pmf *sum)
 {
-    if (!dado_pmf_of_range(work, 0, a->length + b->length - 1, sum) ||
-        !dado_pmf_stretch(work, sum, a->step, a->pmf->totals[0] + b->pmf->totals[0]))
+    if (!dado_pmf_start(work, a->length + b->length - 1, false, sum))
         return false;
+    sum->count = (size_t)(a->length + b->length - 1);
+    int64_t total = a->pmf->totals[0] + b->pmf->totals[0];
+    for (size_t i = 0, count = sum->count; i < count; i++, total += a->step)
+        sum->totals[i] = total;
     struct dado_mark mark = dado_work_mark(work);
-    bool done = add_chances(work, a, b, sum->chances) &&
+    bool done = dado_pmf_check_bounds(work, sum) && add_chances(work, a, b, sum->chances) &&
                 ((is_full(a) && is_full(b)) || keep_possible(work, a, b, sum));
     dado_work_release(work, mark);
     return done;

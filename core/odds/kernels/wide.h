@@ -29,6 +29,8 @@ static inline double dado_wide_value(struct dado_wide a)
 
 static inline struct dado_wide dado_wide_ratio(double numerator, double denominator)
 {
+    if (numerator < 0x1p400 * denominator && denominator < 0x1p400 * numerator)
+        return (struct dado_wide){numerator / denominator, 0};
     struct dado_wide above = dado_wide_of(numerator, 0);
     struct dado_wide below = dado_wide_of(denominator, 0);
     return dado_wide_of(above.value / below.value, above.exponent - below.exponent);
