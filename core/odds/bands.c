@@ -50,6 +50,14 @@ static void link_courses(struct dado_layout *layout, const struct dado_pmf *oper
     }
 }
 
+/* Whether, beyond some number, more members that are alike make no difference to it. */
+static bool can_be_sated(const struct dado_flow *flow)
+{
+    return dado_is_window(flow) ||
+           (flow->kind == DADO_FLOW_SIEVE && flow->sieve == DADO_SIEVE_UNIQUE) ||
+           (flow->kind == DADO_FLOW_STATISTIC && flow->statistic == DADO_OF_STRAIGHT);
+}
+
 /* Gives each course its words, and leaves out those that have handed all their dice to a pile. */
 static void list_active(struct dado_layout *layout)
 {
@@ -70,8 +78,7 @@ static void list_active(struct dado_layout *layout)
         if (!course->is_active)
             continue;
         layout->active[layout->active_count++] = course;
-        course->first->is_greedy |= !dado_is_window(flow) && flow->statistic != DADO_OF_STRAIGHT &&
-                                    flow->sieve != DADO_SIEVE_UNIQUE;
+        course->first->is_greedy |= !can_be_sated(flow);
         course->second->is_greedy = true;
         course->word = layout->width;
         layout->width += dado_is_window(flow)
@@ -167,7 +174,7 @@ static void add_batches(struct dado_layout *layout, struct dado_course *source)
 
 /* ---- The first states ---- */
 
-/* Gives how many the window keeps. A size that is not known is taken to be larger than any. */
+/* Gives how many the window keeps; or, if the size is not known, the most that it can. */
 static int64_t open_window(const struct dado_layout *layout, const struct dado_course *window,
                            int64_t *words)
 {

@@ -18,7 +18,7 @@
 #include "core/odds/sweep.h"
 #include "core/value/operators.h"
 
-enum { PART_COST = 40, STEP_COST = 12, STRIP = 32, LONG_DRAW = 8 };
+enum { PART_COST = 40, STEP_COST = 12 };
 
 /* The memos stop growing at a sixth of a request's memory. */
 enum { MOST_MEMO_BYTES = 8 << 20 };
@@ -178,22 +178,6 @@ static bool go_on(struct dado_run *run, const struct dado_part *step, double cha
                         : dado_take_stage(run, step->seat.next, chance, table);
 }
 
-/* Each strip starts at a multiple of its length. */
-static bool add_to_strips(struct dado_states *strips, int64_t *state, size_t column,
-                          const struct dado_pmf *pmf, double chance)
-{
-    for (size_t i = 0; i < pmf->count;) {
-        int64_t first = state[column] = pmf->totals[i] - dado_mod(pmf->totals[i], STRIP);
-        size_t row = dado_states_enter(strips, state);
-        if (row == SIZE_MAX)
-            return false;
-        double *strip = strips->chances + row * STRIP;
-        for (; i < pmf->count && pmf->totals[i] < first + STRIP; i++)
-            strip[pmf->totals[i] - first] += chance * pmf->chances[i] + DADO_BARELY_POSSIBLE;
-    }
-    return dado_work_spend(strips->work, STEP_COST + pmf->count);
-}
-
 /* The states that come of a stage's last draw differ in one column, or in none. */
 static bool emit_each(struct dado_run *run, const struct dado_part *step,
                       const struct dado_pmf *pmf, double chance, struct dado_states *table)
@@ -201,10 +185,11 @@ static bool emit_each(struct dado_run *run, const struct dado_part *step,
     size_t column = dado_place_of(step->kept, step->drawn.of[0]);
     if (column == 0 && step->kept.count == 1)
         return dado_states_add_all(table, pmf, chance);
+    run->values[step->drawn.of[0]->number] = 0;
     row_of(run, step->kept);
-    if (table->strips && column < table->width && pmf->count >= LONG_DRAW &&
+    if (table->strips && column < table->width && pmf->count >= DADO_LONG_LINE &&
         (uint64_t)(dado_pmf_last(pmf) - pmf->totals[0]) < 4 * pmf->count)
-        return add_to_strips(table->strips, run->row, column, pmf, chance * DADO_MAGNIFIED);
+        return dado_states_add_line(table->strips, run->row, column, pmf, chance);
     bool done = dado_work_spend(run->work, STEP_COST);
     for (size_t i = 0; done && i < pmf->count; i++) {
         run->row[column] = pmf->totals[i];
@@ -261,7 +246,7 @@ bool dado_take_steps(struct dado_run *run, const struct dado_part *steps, struct
 {
     for (const struct dado_part *step = steps->operands, *end; step; step = end->seat.next) {
         end = dado_end_of_stage(step);
-        struct dado_states strips = {run->work, end->kept.count, .stride = STRIP};
+        struct dado_states strips = {run->work, end->kept.count, .stride = DADO_STRIP};
         dado_states_shift(tables, end->kept.count);
         tables->strips = &strips;
         uint64_t fuel = 0;

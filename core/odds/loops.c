@@ -308,13 +308,15 @@ static bool run_while(struct loop *loop)
     struct dado_work *work = loop->run->work;
     struct dado_mark mark = dado_work_mark(work);
     bool is_found = find_chain(loop);
-    if (is_found ? !use_chain(loop) : work->problem.code != DADO_LIMIT || !dado_work_withdraw(work))
+    if (!is_found && (work->problem.code != DADO_LIMIT || !dado_work_withdraw(work)))
+        return false;
+    if (is_found && !use_chain(loop))
         return false;
     dado_states_end(&loop->states);
     dado_work_free_loose(work, loop->chain.stops);
     dado_work_release(work, mark);
-    return loop->results.count > 0 ||
-           take_turns(loop, is_found, !is_found || loop->chain.comes_back);
+    bool is_solved = loop->results.count > 0;
+    return is_solved || take_turns(loop, is_found, !is_found || loop->chain.comes_back);
 }
 
 /* Each count that can be rolled takes its share of the table after so many turns. */

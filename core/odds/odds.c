@@ -73,44 +73,86 @@ static void tidy_chances(double *chances, size_t count, double ways)
         chances[i] = chances[i] < 1 ? chances[i] : 1;
 }
 
-/* Of plain dice that are added or counted, a number that makes the mean and the variance whole. */
-static double grain_of(const struct dado_node *tree)
+struct moments {
+    double mean, variance;
+};
+
+/* Twice the mean and twelve times the variance are whole, so their sums are exact. */
+static struct moments moments_of_linear(const struct dado_linear *linear)
 {
-    const struct dado_dice *dice = &tree->dice;
-    bool counts = tree->kind == DADO_DICE && dice->success.comparison != DADO_NO_TEST &&
-                  dice->redraw == DADO_NO_REDRAW && dice->keep.selection == DADO_KEEP_ALL;
-    return counts ? (double)(dice->sides * dice->sides) : tree->notes.is_linear ? 12 : 0;
+    double twice_mean = 2 * (double)linear->constant;
+    double twelve_variance = 0;
+    for (size_t i = 0; i < linear->term_count; i++) {
+        const struct dado_dice *dice = linear->terms[i].dice;
+        double factor = (double)linear->terms[i].factor;
+        twice_mean +=
+            factor * (double)(dice->count * (dado_lowest_face(dice) + dado_highest_face(dice)));
+        twelve_variance +=
+            factor * factor * (double)dice->count * (double)(dice->sides * dice->sides - 1);
+    }
+    return (struct moments){twice_mean / 2, twelve_variance / 12};
+}
+
+static struct moments moments_of_count(const struct dado_dice *dice)
+{
+    double sides = (double)dice->sides;
+    double passing = (double)dado_sides_that_pass(dice, dice->success);
+    double successes = (double)dice->count * passing;
+    return (struct moments){successes / sides, successes * (sides - passing) / (sides * sides)};
 }
 
 /* Measured from the likeliest total, even the variance of 1000d6kh1, about 1e-79, is accurate. */
-static struct dado_odds figures_of(const struct dado_node *tree, size_t field,
-                                   const struct dado_pmf *pmf)
+static struct moments moments_of_pmf(const struct dado_pmf *pmf, double ways)
 {
-    struct dado_odds odds = {pmf->totals,        pmf->chances,   pmf->count,   pmf->endless_below,
-                             pmf->endless_above, .field = field, ways_of(tree)};
     int64_t origin = pmf->totals[dado_pmf_mode(pmf)];
     double whole = 0;
     double first = 0;
     double second = 0;
     for (size_t i = 0; i < pmf->count; i++) {
         double distance = (double)(pmf->totals[i] - origin);
-        double weight = odds.ways > 0 ? ways_in(pmf->chances[i], odds.ways) : pmf->chances[i];
+        double weight = ways > 0 ? ways_in(pmf->chances[i], ways) : pmf->chances[i];
         whole += weight;
         first += weight * distance;
         second += weight * distance * distance;
     }
-    odds.mean = ((double)origin * whole + first) / whole;
-    odds.variance = (second * whole - first * first) / (whole * whole);
-    double grain = grain_of(tree);
-    if (grain > 0) {
-        odds.mean = rint(odds.mean * grain) / grain;
-        odds.variance = rint(odds.variance * grain) / grain;
-    }
+    struct moments moments = {((double)origin * whole + first) / whole,
+                              (second * whole - first * first) / (whole * whole)};
+
     /* Where gains and losses cancel, as in 1d6!-1d6!, what is left is rounding error. */
     bool has_both_signs = pmf->totals[0] < 0 && dado_pmf_last(pmf) > 0;
-    if (has_both_signs && fabs(odds.mean) < 1e-13 * sqrt(odds.variance) && odds.variance > 1e-6)
-        odds.mean = 0;
-    return odds;
+    if (has_both_signs && fabs(moments.mean) < 1e-13 * sqrt(moments.variance) &&
+        moments.variance > 1e-6)
+        moments.mean = 0;
+    return moments;
+}
+
+/* By formula, where there is a simple one. */
+static struct moments moments_of(const struct dado_node *tree, const struct dado_pmf *pmf,
+                                 double ways)
+{
+    const struct dado_dice *dice = &tree->dice;
+    if (tree->kind == DADO_DICE && dado_term_is_standard(dice) && dice->redraw == DADO_NO_REDRAW &&
+        !dado_clamps(dice) && dice->keep.selection == DADO_KEEP_ALL &&
+        dice->success.comparison != DADO_NO_TEST)
+        return moments_of_count(dice);
+    return tree->notes.is_linear ? moments_of_linear(&tree->notes.linear)
+                                 : moments_of_pmf(pmf, ways);
+}
+
+static struct dado_odds figures_of(const struct dado_node *tree, size_t field,
+                                   const struct dado_pmf *pmf)
+{
+    double ways = ways_of(tree);
+    struct moments moments = moments_of(tree, pmf, ways);
+    return (struct dado_odds){pmf->totals,
+                              pmf->chances,
+                              pmf->count,
+                              pmf->endless_below,
+                              pmf->endless_above,
+                              .mean = moments.mean,
+                              moments.variance,
+                              field,
+                              ways};
 }
 
 /* ---- Running a plan ---- */

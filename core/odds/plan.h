@@ -1,6 +1,7 @@
 /*
- * A plan: how the odds of a formula are to be worked out. Making one decides everything, and
- * touches no chance; running it (execute.h) decides nothing. docs/odds.md follows an example.
+ * A plan: how the odds of a formula are to be worked out. Making one decides what is drawn, when
+ * and together with what, and touches no chance. Running it (execute.h) only picks the quickest way
+ * to each part's odds. docs/odds.md follows some examples.
  *
  *     translate.c   the tree to parts and variables, leaving out what nothing reads
  *     questions.c   the questions about a pool to one sweep, which answers them together

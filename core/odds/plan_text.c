@@ -64,6 +64,14 @@ static const char *name_of_flow(struct dado_work *work, const struct dado_flow *
 
 static void print(struct dado_text *text, const struct dado_part *part, int indent);
 
+static int number_of(const struct dado_flow *flows, const struct dado_flow *pool)
+{
+    int number = 0;
+    for (; flows <= pool; flows++)
+        number += !dado_is_term(flows);
+    return number;
+}
+
 /* A line for each flow: pools and answers are numbered from 1. */
 static void print_flows(struct dado_text *text, const struct dado_part *part, int indent)
 {
@@ -75,13 +83,13 @@ static void print_flows(struct dado_text *text, const struct dado_part *part, in
                 text, flow->factor == 1 ? "\n%*sanswer %zu += " : "\n%*sanswer %zu += %lld * ",
                 indent, "", flow->answer + 1, (long long)flow->factor);
         else
-            dado_text_printf(text, "\n%*spool%td = ", indent, "", flow - flows + 1);
+            dado_text_printf(text, "\n%*spool%d = ", indent, "", number_of(flows, flow));
         dado_text_add(text, name_of_flow(text->work, flow));
         const struct dado_flow *pools[] = {flow->first, flow->second};
         for (size_t i = 0; i < 2 && pools[i]; i++)
-            dado_text_printf(text, " pool%td", pools[i] - flows + 1);
+            dado_text_printf(text, " pool%d", number_of(flows, pools[i]));
         for (size_t i = 0; i < 2 && flow->arguments[i]; i++, operand = operand->seat.next) {
-            dado_text_add(text, " ");
+            dado_text_add(text, i > 0 && flow->kind == DADO_FLOW_WINDOW ? " of " : " ");
             if (flow->kind >= DADO_FLOW_SIEVE)
                 dado_text_printf(text, "%s ", relations[flow->relation]);
             print(text, operand, indent);
@@ -107,7 +115,7 @@ static void print_lines(struct dado_text *text, const struct dado_part *part, in
         }
     }
     if (is_loop) {
-        dado_text_printf(text, "\n%*sgive", indent, "");
+        dado_text_printf(text, "\n%*sresult:", indent, "");
         print_slots(text, " ", part->kept);
     }
 }
@@ -141,6 +149,9 @@ static void print(struct dado_text *text, const struct dado_part *part, int inde
     print_slots(text, " ", part->drawn);
     if (part->kind == DADO_PART_NUMBER)
         dado_text_add_integer(text, part->number);
+    else if (part->kind == DADO_PART_GUESS)
+        dado_text_printf(text, " %lld..%lld", (long long)dado_fraction_ceil(part->range->least),
+                         (long long)dado_fraction_floor(part->range->most));
     else if (part->kind == DADO_PART_SLOT)
         print_slots(text, "", part->given);
     else if (has_lines(part))

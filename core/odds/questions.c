@@ -512,7 +512,8 @@ struct circle {
     size_t open, closed; /* the marks of a variable before it has its step, and after */
     struct dado_part *steps;
     struct dado_slots drawn, guessed;
-    double guesses; /* in all; infinite if the steps can't be in one region */
+    double guesses;    /* in all */
+    bool is_scattered; /* over several regions, so that no steps can draw it */
 };
 
 /* Whether the part reads the variable, at any remove. */
@@ -551,6 +552,11 @@ static struct dado_part *check_guess(struct dado_plan *plan, struct dado_part *s
     return dado_part_of(plan, DADO_PART_FILTER, slot->node, dado_part_new(plan, test));
 }
 
+static bool is_guessed(const struct circle *circle, const struct dado_slot *slot)
+{
+    return dado_place_of(circle->guessed, slot) < circle->guessed.count;
+}
+
 static void add_guess(struct circle *circle, struct dado_slot *slot)
 {
     struct dado_plan *plan = circle->plan;
@@ -564,37 +570,43 @@ static void add_guess(struct circle *circle, struct dado_slot *slot)
                        (double)dado_fraction_ceil(slot->range->least) + 1;
 }
 
-/* Adds a step for each variable of the circle that the part reads; or a guess, if it is waiting. */
-static void add_steps(struct circle *circle, const struct dado_part *part)
+/* The variable's step, and a filter for each of its slots that has been guessed. */
+static void add_step(struct circle *circle, const struct dado_part *variable)
 {
     struct dado_plan *plan = circle->plan;
-    for (const struct dado_part *operand = part->operands; operand; operand = operand->seat.next)
-        add_steps(circle, operand);
-    struct dado_part *variable = dado_variable_of(part);
-    if (variable && variable->mark == circle->open &&
-        dado_place_of(circle->guessed, part->slot) == circle->guessed.count)
-        add_guess(circle, part->slot);
-    plan->marks++;
-    if (!variable || variable->mark == circle->open || variable->mark == circle->closed ||
-        !needs(plan, variable, circle->sweep))
-        return;
-    variable->mark = circle->open;
-    add_steps(circle, variable);
-    variable->mark = circle->closed;
-    circle->guesses *= variable->region == circle->sweep->region ? 1 : INFINITY;
-
     struct dado_part *step = dado_part_twin(plan, variable);
     if (!step)
         return;
     step->drawn = (struct dado_slots){0};
     circle->steps = dado_then(circle->steps, step);
+    circle->is_scattered |= variable->region != circle->sweep->region;
     for (size_t i = 0; i < variable->drawn.count; i++) {
         struct dado_slot *slot = variable->drawn.of[i];
         dado_append_slot(plan, &circle->drawn, slot);
-        if (dado_place_of(circle->guessed, slot) < circle->guessed.count)
+        if (is_guessed(circle, slot))
             dado_then(step, check_guess(plan, step, slot));
         else
             dado_append_slot(plan, &step->drawn, slot);
+    }
+}
+
+/* Each variable of the circle comes after those that it reads. One that waits for itself is
+ * guessed. */
+static void walk_circle(struct circle *circle, const struct dado_part *part)
+{
+    for (const struct dado_part *operand = part->operands; operand; operand = operand->seat.next)
+        walk_circle(circle, operand);
+    struct dado_part *variable = dado_variable_of(part);
+    if (!variable || variable->mark == circle->closed)
+        return;
+    circle->plan->marks++; /* for a new search */
+    if (variable->mark == circle->open && !is_guessed(circle, part->slot)) {
+        add_guess(circle, part->slot);
+    } else if (variable->mark != circle->open && needs(circle->plan, variable, circle->sweep)) {
+        variable->mark = circle->open;
+        walk_circle(circle, variable);
+        variable->mark = circle->closed;
+        add_step(circle, variable);
     }
 }
 
@@ -613,42 +625,49 @@ static void hold_sources(struct dado_plan *plan, const struct dado_sweep *sweep)
     }
 }
 
-/* If guessing won't break some circle, its dice are held, and all is gathered anew. */
-bool dado_gather_questions(struct dado_plan *plan)
+/* Gives each circle a variable. Or, if guessing won't do for some sweep, gives that. */
+static const struct dado_part *break_circles(struct dado_plan *plan, const struct dado_part *sweeps)
 {
-    struct asker asker = {plan, .mark = ++plan->marks};
-    struct dado_part *sweeps = NULL;
-    bool done = visit(&asker, plan->root);
-    while (done && asker.questions) {
-        sweeps = dado_then(gather_sweep(&asker), sweeps);
-        done = !dado_work_failed(plan->work);
-    }
-    struct dado_part *circles = NULL;
+    struct dado_part *variables = NULL;
     size_t open = ++plan->marks;
     size_t closed = ++plan->marks;
-    bool is_held = false;
-    for (struct dado_part *sweep = sweeps; done && sweep && !is_held; sweep = sweep->seat.next) {
+    for (const struct dado_part *sweep = sweeps; sweep; sweep = sweep->seat.next) {
         struct circle circle = {plan, sweep, open, closed, .guesses = 1};
         if (sweep->drawn.count > 1)
-            add_steps(&circle, sweep);
-        if ((is_held = !(circle.guesses <= MOST_GUESSES)))
-            hold_sources(plan, sweep->operands->sweep);
+            walk_circle(&circle, sweep);
+        if (circle.is_scattered || circle.guesses > MOST_GUESSES)
+            return sweep;
         if (!circle.steps)
             continue;
         struct dado_part steps = {DADO_PART_STEPS, circle.drawn.count, circle.steps, sweep->node,
                                   .kept = circle.drawn};
-        circles = dado_then(
-            circles, dado_part_new(plan, (struct dado_part){DADO_PART_DRAW,
-                                                            .operands = dado_part_new(plan, steps),
-                                                            sweep->node, .drawn = circle.drawn,
-                                                            .region = sweep->region}));
+        struct dado_part variable = {DADO_PART_DRAW, .operands = dado_part_new(plan, steps),
+                                     sweep->node, .drawn = circle.drawn, .region = sweep->region};
+        variables = dado_then(variables, dado_part_new(plan, variable));
     }
-    for (; is_held && sweeps; sweeps = sweeps->seat.next)
+    for (; variables; variables = variables->seat.next)
+        for (size_t i = 0; i < variables->drawn.count; i++)
+            variables->drawn.of[i]->variable = variables;
+    return NULL;
+}
+
+bool dado_gather_questions(struct dado_plan *plan)
+{
+    struct asker asker = {plan, .mark = ++plan->marks};
+    struct dado_part *sweeps = NULL;
+    visit(&asker, plan->root);
+    while (asker.questions && !dado_work_failed(plan->work))
+        sweeps = dado_then(gather_sweep(&asker), sweeps);
+    const struct dado_part *unbroken =
+        dado_work_failed(plan->work) ? NULL : break_circles(plan, sweeps);
+    if (!unbroken || dado_work_failed(plan->work))
+        return !dado_work_failed(plan->work);
+
+    /* Its dice are held, and all is gathered anew. */
+    hold_sources(plan, unbroken->operands->sweep);
+    for (; sweeps; sweeps = sweeps->seat.next)
         for (struct dado_part *question = sweeps->questions; question;
              question = question->seat.next)
             question->drawn.of[0]->variable = question;
-    for (; !is_held && circles; circles = circles->seat.next)
-        for (size_t i = 0; i < circles->drawn.count; i++)
-            circles->drawn.of[i]->variable = circles;
-    return !dado_work_failed(plan->work) && (!is_held || dado_gather_questions(plan));
+    return dado_gather_questions(plan);
 }

@@ -153,7 +153,7 @@ static inline bool show(const struct sweeper *sweeper, size_t band)
 }
 
 /* After a showing: whether it would have come to the same with more of the pile's dice. */
-static bool is_sated(const struct sweeper *sweeper, const struct dado_course *pile)
+static bool is_pile_sated(const struct sweeper *sweeper, const struct dado_course *pile)
 {
     for (size_t i = 0; i < sweeper->layout->active_count; i++) {
         const struct dado_course *course = sweeper->layout->active[i];
@@ -286,21 +286,23 @@ static bool move_from(struct sweeper *sweeper, const struct step *step, size_t r
         left += state[layout->sweep->answer_count + i];
     uint64_t cost = sweeper->tables->stride + (uint64_t)(most - fewest);
     bool is_final = false;
-    bool is_known = false; /* what this many more would come to */
+    bool is_sated = false; /* the scratch state stands for all greater falls too */
     for (int64_t fall = fewest; fall <= most; fall++) {
-        if (!is_known) {
+        if (!is_sated) {
             for (size_t i = 0; i < layout->width; i++)
                 sweeper->state[i] = state[i];
             sweeper->state[batch->pile->word] += fall;
             sweeper->left = left - fall;
             is_final = step->ends_band && show(sweeper, step->band);
-            is_known = step->ends_band && !batch->pile->is_greedy &&
-                       (is_final || most - fall > 4) && is_sated(sweeper, batch->pile);
+            /* With few dice left, a showing is worth its cost: it ends many states. */
+            is_sated = step->ends_band && !batch->pile->is_greedy &&
+                       (is_final || most - fall > 4) && is_pile_sated(sweeper, batch->pile);
             cost += COURSE_COST * layout->active_count;
         }
         sweeper->state[step->word] = dice - fall;
         double chance = chances[fall - fewest];
-        while (is_final && is_known && fall < most)
+        /* Final answers have no dice left to differ in, so all the rest go as one. */
+        while (is_final && is_sated && fall < most)
             chance += chances[++fall - fewest];
         cost += MOVE_COST + load.count;
         if (!move_to(sweeper, is_final ? &sweeper->answers : sweeper->tables, load, chance))
@@ -519,8 +521,8 @@ static bool add_scores(struct sweeper *sweeper, struct dado_pmf *answers)
 }
 
 /*
- * Whether it is the sum of the best or the worst of like dice, or the nth of them. That has a
- * kernel, with a place for every sum from the least to the greatest, possible or not.
+ * Whether it is the sum of the best or the worst of like dice, or one of them by its rank, through
+ * any number of windows. That has a kernel, with a place for every sum, possible or not.
  */
 static bool only_keeps(const struct dado_layout *layout, struct dado_like_dice *dice)
 {
@@ -534,10 +536,14 @@ static bool only_keeps(const struct dado_layout *layout, struct dado_like_dice *
             return false;
         dice->skipped += layout->starts.values[layout->active[i]->word + DADO_TO_SKIP];
     }
+    /* A window on a choice may reach past the dice; and a sweep cuts an endless tail shorter. */
+    if (dice->skipped + dice->kept > dice->dice ||
+        (dice->skipped > 0 && (dice->kept > 1 || dado_pmf_is_endless(&dice->ranking))))
+        return false;
     double span = (double)(dado_pmf_last(&dice->ranking) - dice->ranking.totals[0]);
     return dado_term_adds(term->flow) && term->flow->statistic == DADO_OF_SUM &&
            term->flow->factor == 1 && !term->flow->dice &&
-           (dice->skipped == 0 || dice->kept == 1) && span <= 16 * (double)dice->ranking.count &&
+           span <= 16 * (double)dice->ranking.count &&
            span * (double)dice->kept < DADO_MAX_PARTIAL_TOTALS;
 }
 
@@ -548,7 +554,7 @@ static bool add_best(const struct dado_layout *layout, struct dado_like_dice *di
     struct dado_dice term = layout->active[0]->dice;
     term.keep =
         (struct dado_keep){layout->descends ? DADO_KEEP_HIGHEST : DADO_KEEP_LOWEST, dice->kept};
-    if (term.redraw == DADO_COMPOUND && dado_term_is_standard(&term) && dice->skipped == 0)
+    if (term.redraw == DADO_COMPOUND && dado_term_is_standard(&term))
         return dado_pmf_of_term(layout->work, &term, layout->active[0]->depth, sum);
     if (!layout->descends)
         dado_pmf_reverse(&dice->ranking);

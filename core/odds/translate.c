@@ -353,13 +353,14 @@ static struct dado_part *translate_let(struct place place, const struct dado_nod
     return body;
 }
 
-/* Whether a roll that takes a branch of the choice uses the name nowhere else within the node. */
+/* Whether a roll that comes to the choice uses the name nowhere else within the node. */
 static bool is_left_to(struct dado_work *work, const struct dado_node *node,
                        const struct dado_node *choice, unsigned slot)
 {
     size_t users = 0;
-    bool found = node == choice;
-    for (const struct dado_node *child = node->child; child; child = child->next) {
+    bool found = false;
+    for (const struct dado_node *child = node->child; child && node != choice;
+         child = child->next) {
         if (!(child->notes.names >> slot & 1) || !dado_work_spend(work, 10))
             continue;
         if (node->kind == DADO_IF && child == node->child)
@@ -367,27 +368,71 @@ static bool is_left_to(struct dado_work *work, const struct dado_node *node,
         users++;
         found = found || is_left_to(work, child, choice, slot);
     }
-    return found && (users == 1 || node->kind == DADO_IF);
+    return node == choice || (found && (users == 1 || node->kind == DADO_IF));
+}
+
+/* The pools that both branches of a choice ask about, and nothing outside it: a bit for each slot.
+ */
+static uint64_t pools_left_to(struct place place, const struct dado_node *choice)
+{
+    const struct dado_node *yes = choice->child->next;
+    assert(yes && yes->next);
+    uint64_t pools = 0;
+    for (const struct name *name = place.names; name; name = name->outer) {
+        const struct dado_node *let = name->let;
+        unsigned slot = let->binding->slot;
+        if ((yes->notes.names & yes->next->notes.names) >> slot & 1 && let->kind == DADO_LET &&
+            let->child->notes.type == DADO_TYPE_POOL && name->region == place.region &&
+            is_left_to(place.plan->work, dado_last_child(let), choice, slot))
+            pools |= UINT64_C(1) << slot;
+    }
+    return pools;
 }
 
 /*
  * Call it between the branches. In `if 1d6 > 2 then highest(p) else p` each may as well roll a pool
  * of its own, and no sweep has to answer the questions of both.
  */
-static void part_pools(struct place place, const struct dado_node *choice)
+static void part_pools(struct place place, uint64_t pools)
 {
-    const struct dado_node *yes = choice->child->next;
-    assert(yes && yes->next);
     for (struct name *name = place.names; name; name = name->outer) {
-        const struct dado_node *let = name->let;
-        unsigned slot = let->binding->slot;
-        if (!((yes->notes.names & yes->next->notes.names) >> slot & 1) || let->kind != DADO_LET ||
-            let->child->notes.type != DADO_TYPE_POOL || name->region != place.region ||
-            !is_left_to(place.plan->work, dado_last_child(let), choice, slot))
+        if (!(pools >> name->let->binding->slot & 1))
             continue;
         define((struct place){place.plan, name->outer, .region = name->region}, name);
-        *name = (struct name){let, name->outer, .region = name->region};
+        *name = (struct name){name->let, name->outer, .region = name->region};
     }
+}
+
+/* Nothing else may bear on it, or part of a branch's roll would be drawn outside the branch. */
+static bool can_guess_branch(struct place place, const struct dado_node *choice, uint64_t pools)
+{
+    for (const struct name *name = place.names; name; name = name->outer)
+        if (pools >> name->let->binding->slot & 1 && name->let->child->notes.names)
+            return false;
+    return choice->notes.names == pools && choice->child->notes.names && !is_record(choice);
+}
+
+/* Where the test asks about them too. The branch is guessed, and each has its own filter.
+ */
+static struct dado_part *guess_branch(struct place place, const struct dado_node *choice,
+                                      uint64_t pools)
+{
+    static const struct dado_range truths = {{0, 1}, {1, 1}};
+    struct dado_plan *plan = place.plan;
+    const struct dado_node *test = choice->child;
+    struct dado_part *operands =
+        dado_part_new(plan, (struct dado_part){DADO_PART_GUESS, .node = test, &truths});
+    for (const struct dado_node *branch = test->next; branch; branch = branch->next) {
+        struct dado_part *holds = translate_number(place, test);
+        if (!branch->next)
+            holds = dado_part_new(plan, (struct dado_part){DADO_PART_OPERATION, .operands = holds,
+                                                           test, &truths, .operation = DADO_NOT});
+        struct dado_part *steps = dado_part_of(plan, DADO_PART_STEPS, choice,
+                                               dado_part_of(plan, DADO_PART_FILTER, test, holds));
+        operands = dado_then(operands, dado_add_result(plan, steps, translate(place, branch, 1)));
+        part_pools(place, branch->next ? pools : 0);
+    }
+    return dado_part_of(plan, DADO_PART_CHOICE, choice, operands);
 }
 
 /* ---- Pools, where their members matter ---- */
@@ -559,6 +604,9 @@ static struct dado_part *translate_children(struct place place, const struct dad
                              .operation = operation_of(node),
                              node->relation,
                              .region = place.region};
+    uint64_t pools = kind == DADO_PART_CHOICE ? pools_left_to(place, node) : 0;
+    if (pools && can_guess_branch(place, node, pools))
+        return guess_branch(place, node, pools);
     struct dado_part **end = &part.operands;
     size_t tied = 0;
     bool divides = false;
@@ -569,8 +617,8 @@ static struct dado_part *translate_children(struct place place, const struct dad
             dado_rounds(node->kind) || (place.is_rounded && node->kind != DADO_MOD &&
                                         node->kind != DADO_COMPARE && kind != DADO_PART_COPIES);
         divides |= node->kind == DADO_PRODUCT && child->inverse;
-        if (kind == DADO_PART_CHOICE && !child->next)
-            part_pools(place, node);
+        if (pools && !child->next)
+            part_pools(place, pools & ~node->child->notes.names);
         if (!(*end = translate(there, child, is_record(child) ? fields : 1)))
             return NULL;
         (*end)->seat = (struct dado_seat){.inverse = child->inverse,

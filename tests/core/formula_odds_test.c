@@ -100,6 +100,10 @@ static const char *const chosen[] = {
     "let p = 3d3; let q = if p > 6 then p else 3d4; highest(q, 2) * 10 + count(keep(q > 1) < 4)",
     "let p = 4d4; repeat(2, lowest(p, 1d2)) * 10 + repeat(2, highest(p, 1d3 - 1))",
     "let p = 3d4; if 1d2 = 1 then matches(p) + p else highest(if p > 6 then p else 2d6)",
+    "let p = 3d4; if count(p = 4) > 1d2 - 1 then p else if p > 5 then highest(p) else matches(p)",
+    "let p = 3d4; floor(if count(p = 1) > 3 then highest(p) else p / 5) + 1d2",
+    "let p = 2d3; let q = pool(p, 1d4); (if count(q > 2) > 1 then q else highest(q)) + p",
+    "let p = 2d3; let q = 2d4; (if q > 4 then wins(q, p) else count(p > lowest(q))) * p",
     "let p = pool(3d4kh2, 2d3kl1, 1d4); highest(p, 2) * 10 + matches(p)",
     "let p = (1d4 - 1)d4; count(p) * 100 + highest(p) * 10 + straight(p)",
     "let p = {1d4, 1d6 - 2, 2d2}dl1; lowest(p) * 20 + p",
@@ -157,6 +161,8 @@ static const char *const chosen[] = {
     "repeat(1d3 - 1, (a: 1d2, b: 1d3)) + (let c = 1d3; (a: c, b: -c)) + repeat(2, (a: 1, b: 1d2))",
     "let n = 1d3 - 1; if n = 0 then (a: 0, b: 1d2) else (let c = (n)d3; (a: c, b: floor(c / n)))",
     "repeat(1d3, let a = 1d4; (hits: a > 1, damage: if a > 1 then a else 0, shots: 1))",
+    "repeat(3, let a = 1d20 - 9; (low: a < -7, high: a > 10, sum: a))",
+    "let p = 3d20; if count(p = 1) > count(p = 20) then 0 else min(p, 40) + 100 * count(p = 1)",
     "let r = (a: 1d3, b: 1d3, c: 2d2); (a: r.b, b: r.a + r.b)",
 
     /* Loops that must end, or are never begun. */
@@ -172,6 +178,9 @@ static const char *const chosen[] = {
     "let x = 0 for 1 do x + 1d10 + 1d2; let y = x for 1 do y + 1d9; y",
 
     /* Two pools, sets and cards. */
+    "highest(if 1d2 = 1 then 2d3 else keep(4d3 >= 2), 3)",
+    "nth(if 1d2 = 1 then 1d3 else keep(3d3 >= 2), 2) + nth(if 1d2 = 1 then 2d2 else unique(2d2), "
+    "4)",
     "let a = 3d3; let b = 2d4; (a: wins(a, b), b: wins(b, a), c: nth(a, 2) > nth(b, 1))",
     "let p = 4d3; let q = cancel(p, 2d3); lowest(q) * 100 + highest(q) * 10 + count(unique(p))",
     "let s = sets(5d3); (a: nth(s, 2), b: count(s >= 2), c: matches(s))",
@@ -189,6 +198,7 @@ static const char *const unending[] = {
     "let p = pool(1d4!!, 2d3!!); min(highest(p, 2), 9)",
     "nth(3d4!!, 2)",
     "lowest(2d4!!)",
+    "let p = 2d4!!; if count(p > 3) >= 1 then count(p = 1) else p",
     "highest(pool(1d4!, 1d6!), 2)",
     "matches(2d4!kl2)",
     "2d{1,3,5,5,9}rr1min4dl1",

@@ -8,10 +8,12 @@
  *     c[0] + E (c[1] + E (c[2] + ...))
  *
  * Where the better faces are equally likely, multiplying by E takes a step for each coefficient.
- * So k kept dice of s sides take about s^2 k^2 / 4 steps, however many are dropped.
+ * So k kept dice of s sides take about s^2 k^2 / 4 steps, however many are dropped. The nth die
+ * alone is the worst of the best n, so its chance of showing t is the sum of all c[j].
  */
 #include "core/odds/kernels/kernels.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/odds/kernels/dense.h"
@@ -280,6 +282,7 @@ bool dado_sum_of_best(struct dado_work *work, const struct dado_like_dice *pool,
                       struct dado_pmf *sum)
 {
     int64_t kept = pool->kept;
+    assert(pool->skipped + kept <= pool->dice && (pool->skipped == 0 || kept <= 1));
     struct dado_pmf die;
     if (!sort_scores(work, &pool->ranking, &die))
         return false;

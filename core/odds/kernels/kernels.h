@@ -81,7 +81,7 @@ bool dado_rows_of_copies(struct dado_work *work, const int64_t *ceilings, struct
 bool dado_pmf_of_rolled_copies(struct dado_work *work, struct dado_pmf one,
                                const struct dado_pmf *copies, double floor, struct dado_pmf *sum);
 
-/* ---- keep.c: the sum of the best few of a fixed number of like dice ---- */
+/* ---- keep.c: the sum of the best few of a fixed number of like dice, or the nth ---- */
 
 struct dado_like_dice {
     /*
@@ -90,7 +90,7 @@ struct dado_like_dice {
      */
     struct dado_pmf ranking;
     int64_t dice, kept;
-    int64_t skipped; /* so many of the very best are passed over; only where one is kept */
+    int64_t skipped; /* so many of the very best go first; only where one is kept and is there */
     int64_t ceiling; /* higher sums may be left out; 0 for none */
 };
 

@@ -8,35 +8,80 @@
 #include "core/odds/kernels/kernels.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/base/bounds.h"
 
-/* Adds a state, whose columns stop at their ceilings. */
-static bool add_capped(struct dado_states *sums, const int64_t *ceilings, int64_t *state,
-                       double chance)
+/* Stops the columns of a sum at their ceilings. */
+static bool cap(const struct dado_states *sums, const int64_t *ceilings, int64_t *state)
 {
     for (size_t i = 0; i < sums->width; i++) {
         if (state[i] < -DADO_MAX_TOTAL || state[i] > DADO_MAX_TOTAL)
             return dado_too_large_a_total(sums->work);
         state[i] = ceilings ? dado_least(state[i], ceilings[i]) : state[i];
     }
-    return dado_states_add(sums, state, chance);
+    return true;
 }
 
+static bool are_alike_but(const int64_t *a, const int64_t *b, size_t width, size_t column)
+{
+    for (size_t i = 0; i < width; i++)
+        if (i != column && a[i] != b[i])
+            return false;
+    return true;
+}
+
+/* The rows from one on that differ in a column alone, if they are many and close; else that one. */
+static struct dado_pmf line_from(const struct dado_pmf *rows, size_t first, size_t column)
+{
+    size_t width = rows->width;
+    struct dado_pmf line = {rows->totals + first * width, rows->chances + first, 1, .width = width};
+    for (const int64_t *row = line.totals;
+         first + line.count < rows->count && llabs(row[width + column] - row[column]) <= 4 &&
+         are_alike_but(row, row + width, width, column);
+         row += width)
+        line.count++;
+    line.count = line.count < DADO_LONG_LINE ? 1 : line.count;
+    return line;
+}
+
+static size_t widest_column(const struct dado_pmf *rows)
+{
+    size_t widest = 0;
+    int64_t most = 0;
+    for (size_t i = 0; i < rows->count * rows->width; i++) {
+        int64_t distance = llabs(rows->totals[i] - rows->totals[i % rows->width]);
+        widest = distance > most ? i % rows->width : widest;
+        most = dado_greatest(most, distance);
+    }
+    return widest;
+}
+
+/* A line of a's rows is added to each of b's at once, in strips. */
 static bool add_pairs(struct dado_states *sums, const int64_t *ceilings, const struct dado_pmf *a,
                       const struct dado_pmf *b, double weight)
 {
     size_t width = sums->width;
+    size_t column = widest_column(a);
+    struct dado_states strips = {sums->work, width, .stride = DADO_STRIP};
     int64_t *state = dado_work_alloc(sums->work, width, sizeof *state);
-    bool done = state && dado_work_spend(sums->work, 2 * width * a->count * b->count);
-    for (size_t i = 0; done && i < a->count; i++) {
+    bool done = state && dado_foresee(sums->work, (double)a->count * (double)b->count);
+    struct dado_pmf line;
+    for (size_t i = 0; done && i < a->count; i += line.count) {
+        line = line_from(a, i, column);
+        done = dado_work_spend(sums->work, 2 * width * b->count);
         for (size_t j = 0; done && j < b->count; j++) {
-            for (size_t column = 0; column < width; column++)
-                state[column] = a->totals[i * width + column] + b->totals[j * width + column];
-            done = add_capped(sums, ceilings, state, weight * a->chances[i] * b->chances[j]);
+            for (size_t k = 0; k < width; k++)
+                state[k] =
+                    b->totals[j * width + k] + (line.count > 1 && k == column ? 0 : line.totals[k]);
+            double chance = weight * b->chances[j];
+            done = cap(sums, ceilings, state) &&
+                   (line.count > 1 ? dado_states_add_line(&strips, state, column, &line, chance)
+                                   : dado_states_add(sums, state, chance * line.chances[0]));
         }
     }
-    return done;
+    return done &&
+           dado_states_unfold(&strips, column, 0, ceilings ? ceilings[column] : INT64_MAX, sums);
 }
 
 bool dado_rows_add(struct dado_work *work, const int64_t *ceilings, const struct dado_pmf *a,
@@ -61,10 +106,7 @@ struct parting {
 
 static bool is_like(const struct parting *parting, const int64_t *row, size_t sort)
 {
-    for (size_t i = 0; i < parting->width; i++)
-        if (i != parting->column && row[i] != parting->models[sort][i])
-            return false;
-    return true;
+    return are_alike_but(row, parting->models[sort], parting->width, parting->column);
 }
 
 static bool are_two_sorts(struct parting *parting, const struct dado_pmf *rows)
@@ -122,7 +164,7 @@ static bool add_case(const struct parting *parting, const int64_t *ceilings,
         state[i] = counts[0] * parting->models[0][i] + counts[1] * parting->models[1][i];
     for (size_t i = 0; done && i < sum.count; i++) {
         state[parting->column] = sum.totals[i];
-        done = add_capped(sums, ceilings, state, chance * sum.chances[i]);
+        done = cap(sums, ceilings, state) && dado_states_add(sums, state, chance * sum.chances[i]);
     }
     return done;
 }
@@ -141,7 +183,10 @@ bool dado_rows_of_copies(struct dado_work *work, const int64_t *ceilings, struct
     if (!firsts || !zeros || !part_in_two(work, &one, copies, &parting))
         return false;
     firsts[0] = (struct dado_pmf){zeros, &(double){1}, 1, .width = parting.sorts[0].width};
-    for (int64_t n = 1; n <= copies; n++)
+    bool has_seconds = parting.sorts[1].count > 0;
+    if (!has_seconds && !dado_pmf_of_copies(work, parting.sorts[0], copies, floor, &firsts[copies]))
+        return false;
+    for (int64_t n = 1; has_seconds && n <= copies; n++)
         if (!dado_rows_add(work, ceilings, &firsts[n - 1], &parting.sorts[0], &firsts[n]))
             return false;
 

@@ -146,6 +146,27 @@ bool dado_states_add_all(struct dado_states *states, const struct dado_pmf *rows
     return done;
 }
 
+/* Each strip starts at a multiple of its length. */
+bool dado_states_add_line(struct dado_states *strips, int64_t *state, size_t column,
+                          const struct dado_pmf *line, double weight)
+{
+    size_t width = line->width;
+    const int64_t *values = line->totals + (width > 1 ? column : 0);
+    int64_t base = state[column];
+    weight *= DADO_MAGNIFIED;
+    for (size_t i = 0; i < line->count;) {
+        state[column] = (base + values[i * width]) & -DADO_STRIP;
+        size_t row = dado_states_enter(strips, state);
+        if (row == SIZE_MAX)
+            return false;
+        double *strip = strips->chances + row * DADO_STRIP;
+        int64_t first = state[column] - base;
+        for (; i < line->count && (uint64_t)(values[i * width] - first) < DADO_STRIP; i++)
+            strip[values[i * width] - first] += weight * line->chances[i] + DADO_BARELY_POSSIBLE;
+    }
+    return dado_work_spend(strips->work, 10 + line->count);
+}
+
 /* ---- Taking the rows out ---- */
 
 bool dado_states_unfold(struct dado_states *strips, size_t column, int64_t offset, int64_t ceiling,

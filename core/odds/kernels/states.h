@@ -79,6 +79,13 @@ bool dado_states_add_all(struct dado_states *states, const struct dado_pmf *rows
  */
 #define DADO_BARELY_POSSIBLE 0x1p-600
 
+enum { DADO_STRIP = 32, DADO_LONG_LINE = 8 };
+
+/* Adds a state to strips of that length, once for each of some rows, whose value the column gains.
+ */
+bool dado_states_add_line(struct dado_states *strips, int64_t *state, size_t column,
+                          const struct dado_pmf *line, double weight);
+
 /* Empties such a table into a usual one. The column gains an offset, and stops at a ceiling. */
 bool dado_states_unfold(struct dado_states *strips, size_t column, int64_t offset, int64_t ceiling,
                         struct dado_states *states);
