@@ -449,7 +449,8 @@ static bool weigh(struct dado_run *run, const struct dado_part *part, struct dad
     case DADO_PART_GUESS:
         return weigh_guess(run, part, pmf);
     case DADO_PART_SWEEP:
-        return weigh_together(run, part, pmf) && dado_guess_endless(run->tails, part, pmf);
+        return weigh_together(run, part, pmf) &&
+               (dado_pmf_is_endless(pmf) || dado_guess_endless(run->tails, part, pmf));
     case DADO_PART_STEPS:
         return weigh_steps(run, part, pmf) && dado_guess_endless(run->tails, part, pmf);
     case DADO_PART_UNTIL:

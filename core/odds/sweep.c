@@ -33,12 +33,13 @@ struct sweeper {
     double tail;
 
     /*
-     * An answer that is only added to has no say in what happens next. So the first, if it is such,
+     * An answer that is only added to has no say in what happens next. So one such
      * is no part of the state, which has a strip of chances instead: one for each from the least.
      */
     bool has_strips;
     int64_t least;
-    size_t length;
+    size_t column, length;
+    bool has_only_windows; /* they are all that reads the one pile */
 };
 
 /* ---- Showing a band to the flows ---- */
@@ -152,16 +153,19 @@ static inline bool show(const struct sweeper *sweeper, size_t band)
     return are_final || is_refuted || sweeper->left == 0;
 }
 
-/* After a showing: whether it would have come to the same with more of the pile's dice. */
-static bool is_pile_sated(const struct sweeper *sweeper, const struct dado_course *pile)
+/* How many more of the pile's dice in the band are as good as any greater number. */
+static int64_t appetite_of(const struct dado_layout *layout, const struct dado_course *pile,
+                           const int64_t *state)
 {
-    for (size_t i = 0; i < sweeper->layout->active_count; i++) {
-        const struct dado_course *course = sweeper->layout->active[i];
-        if (course->first == pile && dado_is_window(course->flow) &&
-            sweeper->state[course->word + DADO_TO_TAKE] > 0)
-            return false;
+    int64_t most = 0;
+    for (size_t i = 0; !pile->is_greedy && i < layout->active_count; i++) {
+        const struct dado_course *course = layout->active[i];
+        const int64_t *words = state + course->word;
+        if (course->first == pile)
+            most = dado_greatest(
+                most, dado_is_window(course->flow) ? words[DADO_TO_SKIP] + words[DADO_TO_TAKE] : 1);
     }
-    return pile->count > 0;
+    return pile->is_greedy ? INT64_MAX : most - state[pile->word];
 }
 
 /* ---- Steps ---- */
@@ -232,10 +236,10 @@ static inline bool move_to(struct sweeper *sweeper, struct dado_states *table, s
 {
     if (!sweeper->has_strips)
         return dado_states_add(table, sweeper->state, load.chances[0] * chance);
-    int64_t added = take_at_most(sweeper->state, INT64_MAX);
+    int64_t added = take_at_most(&sweeper->state[sweeper->column], INT64_MAX);
     int64_t first = (int64_t)load.first + added;
     size_t row = dado_states_enter(table, sweeper->state);
-    sweeper->state[0] = added;
+    sweeper->state[sweeper->column] = added;
     if (row == SIZE_MAX)
         return false;
     assert(first >= 0 && (size_t)first + load.count <= table->stride);
@@ -285,6 +289,7 @@ static bool move_from(struct sweeper *sweeper, const struct step *step, size_t r
     for (size_t i = 0; i < layout->batch_count; i++)
         left += state[layout->sweep->answer_count + i];
     uint64_t cost = sweeper->tables->stride + (uint64_t)(most - fewest);
+    int64_t appetite = appetite_of(layout, batch->pile, state);
     bool is_final = false;
     bool is_sated = false; /* the scratch state stands for all greater falls too */
     for (int64_t fall = fewest; fall <= most; fall++) {
@@ -293,10 +298,12 @@ static bool move_from(struct sweeper *sweeper, const struct step *step, size_t r
                 sweeper->state[i] = state[i];
             sweeper->state[batch->pile->word] += fall;
             sweeper->left = left - fall;
-            is_final = step->ends_band && show(sweeper, step->band);
+            /* Full windows need not wait for the band's other batches. */
+            bool is_shown = step->ends_band || (fall >= appetite && sweeper->has_only_windows);
+            is_final = is_shown && show(sweeper, step->band);
+            assert(is_final || step->ends_band || !is_shown);
             /* With few dice left, a showing is worth its cost: it ends many states. */
-            is_sated = step->ends_band && !batch->pile->is_greedy &&
-                       (is_final || most - fall > 4) && is_pile_sated(sweeper, batch->pile);
+            is_sated = is_shown && fall >= appetite && (is_final || most - fall > 4);
             cost += COURSE_COST * layout->active_count;
         }
         sweeper->state[step->word] = dice - fall;
@@ -352,19 +359,19 @@ static bool take_band(struct sweeper *sweeper, size_t band, int64_t most_dice)
     return true;
 }
 
-/* Fails if an answer can grow too large. Else gives the answers strips, where those will serve. */
-static bool bound_answers(struct sweeper *sweeper)
+/* Fails if the answer can grow too large. Else gives it the strips, if it is the widest to fit. */
+static bool bound_answer(struct sweeper *sweeper, size_t answer, double longest)
 {
     const struct dado_layout *layout = sweeper->layout;
     double a = (double)layout->bands[0].face;
     double b = (double)layout->bands[layout->band_count - 1].face;
     double least = 0;
     double most = 0;
-    double all = 0;
-    sweeper->has_strips = true;
+    bool fits = true;
     for (size_t i = 0; i < layout->active_count; i++) {
         const struct dado_flow *flow = layout->active[i]->flow;
-        if (!dado_is_term(flow))
+        fits &= flow->kind != DADO_FLOW_MEMBERS;
+        if (!dado_is_term(flow) || flow->answer != answer)
             continue;
         bool sums_faces =
             flow->statistic == DADO_OF_SUM && !flow->dice && flow->first->kind != DADO_FLOW_SETS;
@@ -372,23 +379,33 @@ static bool bound_answers(struct sweeper *sweeper)
         double ends[] = {weight * (sums_faces ? a : 1), weight * (sums_faces   ? b
                                                                   : flow->dice ? -1
                                                                                : 0)};
-        all += fmax(fabs(ends[0]), fabs(ends[1]));
-        sweeper->has_strips &= flow->kind != DADO_FLOW_MEMBERS;
-        if (flow->answer > 0)
-            continue;
         least += fmin(fmin(ends[0], ends[1]), 0);
         most += fmax(fmax(ends[0], ends[1]), 0);
-        sweeper->has_strips &= dado_term_adds(flow) && !flow->guess &&
-                               (!sums_faces || fabs(a - b) <= 16 * (double)layout->band_count);
+        fits &= dado_term_adds(flow) && !flow->guess &&
+                (!sums_faces || fabs(a - b) <= 16 * (double)layout->band_count);
     }
-    if (all > 0x1p62)
+    if (most - least > 0x1p62)
         return dado_too_large_a_total(layout->work);
-    /* Where there are many states for other reasons, most of a long strip would be empty. */
-    bool are_few = layout->sweep->answer_count == 1 && layout->starts.count <= 200;
-    sweeper->has_strips &= most - least < (are_few ? MOST_IN_STRIP : MOST_IN_SHORT_STRIP);
-    sweeper->least = (int64_t)least;
-    sweeper->length = (size_t)(most - least) + 1;
+    if (fits && most - least < longest && most - least >= (double)sweeper->length) {
+        sweeper->has_strips = true;
+        sweeper->column = answer;
+        sweeper->least = (int64_t)least;
+        sweeper->length = (size_t)(most - least) + 1;
+    }
     return true;
+}
+
+static bool has_only_windows(const struct dado_layout *layout)
+{
+    const struct dado_course *pile = layout->batches[0].pile;
+    size_t windows = 0;
+    for (size_t i = 0; i < layout->active_count; i++) {
+        const struct dado_course *course = layout->active[i];
+        if (course->has_dice && course != pile)
+            return false;
+        windows += course->first == pile && dado_is_window(course->flow);
+    }
+    return pile->is_bare && windows == pile->readers;
 }
 
 static bool finish(struct sweeper *sweeper, struct dado_pmf *answers)
@@ -398,8 +415,8 @@ static bool finish(struct sweeper *sweeper, struct dado_pmf *answers)
     if (!sweeper->has_strips)
         return dado_states_finish(&sweeper->answers, answers);
     struct dado_states all = dado_states_start(sweeper->answers.work, sweeper->answers.width);
-    return dado_states_unfold(&sweeper->answers, 0, sweeper->least,
-                              sweeper->layout->sweep->ceilings[0], &all) &&
+    return dado_states_unfold(&sweeper->answers, sweeper->column, sweeper->least,
+                              sweeper->layout->sweep->ceilings[sweeper->column], &all) &&
            dado_states_finish(&all, answers);
 }
 
@@ -410,6 +427,7 @@ static bool sweep_bands(struct sweeper *sweeper, struct dado_pmf *answers)
     const struct dado_states *starts = &layout->starts;
     sweeper->tables[1].stride = sweeper->tables[0].stride = sweeper->answers.stride =
         sweeper->has_strips ? sweeper->length : 1;
+    sweeper->has_only_windows = has_only_windows(layout);
     for (size_t row = 0; row < starts->count; row++) {
         double unit = sweeper->has_strips ? DADO_MAGNIFIED : 1;
         memcpy(sweeper->state, starts->values + row * layout->width,
@@ -431,6 +449,22 @@ static bool sweep_bands(struct sweeper *sweeper, struct dado_pmf *answers)
             return false;
     }
     return finish(sweeper, answers);
+}
+
+/* Long strips among many states are mostly empty. So they are tried only if the states run out. */
+static bool sweep_somehow(struct sweeper *sweeper, struct dado_pmf *answers)
+{
+    struct dado_work *work = sweeper->layout->work;
+    struct sweeper again = *sweeper;
+    if (sweep_bands(sweeper, answers))
+        return true;
+    for (size_t i = 0; i < sweeper->layout->sweep->answer_count; i++)
+        bound_answer(&again, i, MOST_IN_STRIP);
+    dado_states_end(&sweeper->tables[0]);
+    dado_states_end(&sweeper->tables[1]);
+    dado_states_end(&sweeper->answers);
+    return again.length > sweeper->length && dado_work_withdraw(work) &&
+           sweep_bands(&again, answers);
 }
 
 /* ---- Short cuts ---- */
@@ -520,11 +554,8 @@ static bool add_scores(struct sweeper *sweeper, struct dado_pmf *answers)
            add_batches(layout, scores, 0, varies, false, answers);
 }
 
-/*
- * Whether it is the sum of the best or the worst of like dice, or one of them by its rank, through
- * any number of windows. That has a kernel, with a place for every sum, possible or not.
- */
-static bool only_keeps(const struct dado_layout *layout, struct dado_like_dice *dice)
+/* Whether it is the sum of some like dice by their ranks, through any number of windows. */
+static bool only_ranks(const struct dado_layout *layout, struct dado_like_dice *dice)
 {
     const struct dado_course *term = layout->active[layout->active_count - 1];
     if (layout->batch_count != 1 || layout->starts.count != 1 || layout->batches->is_deck)
@@ -536,13 +567,16 @@ static bool only_keeps(const struct dado_layout *layout, struct dado_like_dice *
             return false;
         dice->skipped += layout->starts.values[layout->active[i]->word + DADO_TO_SKIP];
     }
-    /* A window on a choice may reach past the dice; and a sweep cuts an endless tail shorter. */
-    if (dice->skipped + dice->kept > dice->dice ||
-        (dice->skipped > 0 && (dice->kept > 1 || dado_pmf_is_endless(&dice->ranking))))
-        return false;
-    double span = (double)(dado_pmf_last(&dice->ranking) - dice->ranking.totals[0]);
+    /* A window on a choice may reach past the dice. */
     return dado_term_adds(term->flow) && term->flow->statistic == DADO_OF_SUM &&
-           term->flow->factor == 1 && !term->flow->dice &&
+           term->flow->factor == 1 && !term->flow->dice && dice->skipped + dice->kept <= dice->dice;
+}
+
+/* The kernel has a place for every sum, possible or not, and would not cut an nth die's tail. */
+static bool has_kernel(const struct dado_like_dice *dice)
+{
+    double span = (double)(dado_pmf_last(&dice->ranking) - dice->ranking.totals[0]);
+    return (dice->skipped == 0 || (dice->kept == 1 && !dado_pmf_is_endless(&dice->ranking))) &&
            span <= 16 * (double)dice->ranking.count &&
            span * (double)dice->kept < DADO_MAX_PARTIAL_TOTALS;
 }
@@ -561,6 +595,29 @@ static bool add_best(const struct dado_layout *layout, struct dado_like_dice *di
     return dado_sum_of_best(layout->work, dice, sum) && dado_pmf_check_bounds(layout->work, sum);
 }
 
+static bool find_answers(struct sweeper *sweeper, struct dado_pmf *answers)
+{
+    const struct dado_layout *layout = sweeper->layout;
+    if (layout->batch_count == 0)
+        return dado_states_add(&sweeper->answers, sweeper->state, 1) &&
+               dado_states_finish(&sweeper->answers, answers);
+    bool are_few = layout->sweep->answer_count == 1 && layout->starts.count <= 200;
+    for (size_t i = 0; i < layout->sweep->answer_count; i++)
+        if (!bound_answer(sweeper, i, i > 0 ? 0 : are_few ? MOST_IN_STRIP : MOST_IN_SHORT_STRIP))
+            return false;
+    if (only_adds(layout))
+        return add_scores(sweeper, answers);
+    struct dado_like_dice dice;
+    if (!only_ranks(layout, &dice))
+        return sweep_somehow(sweeper, answers);
+    if (!(has_kernel(&dice) ? add_best(layout, &dice, answers) : sweep_bands(sweeper, answers)))
+        return false;
+    /* All of them may explode at once, however rare that is. */
+    answers->endless_below = dice.kept > 0 && layout->batches->die.endless_below;
+    answers->endless_above = dice.kept > 0 && layout->batches->die.endless_above;
+    return true;
+}
+
 bool dado_sweep(const struct dado_part *part, const struct dado_pmf *operands,
                 const struct dado_tails *tails, struct dado_states *members,
                 struct dado_pmf *answers)
@@ -576,14 +633,7 @@ bool dado_sweep(const struct dado_part *part, const struct dado_pmf *operands,
                               dado_states_start(work, part->width),
                               dado_work_calloc(work, layout.width + 1, sizeof(int64_t)),
                               .tail = tails->tail};
-    if (!sweeper.state || (layout.batch_count > 0 && !bound_answers(&sweeper)))
-        return false;
-    struct dado_like_dice dice;
-    bool done = layout.batch_count == 0 ? dado_states_add(&sweeper.answers, sweeper.state, 1) &&
-                                              dado_states_finish(&sweeper.answers, answers)
-                : only_adds(&layout)         ? add_scores(&sweeper, answers)
-                : only_keeps(&layout, &dice) ? add_best(&layout, &dice, answers)
-                                             : sweep_bands(&sweeper, answers);
+    bool done = sweeper.state && find_answers(&sweeper, answers);
     dado_states_end(&layout.starts);
     return done && !dado_work_failed(work);
 }

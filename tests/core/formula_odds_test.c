@@ -179,8 +179,8 @@ static const char *const chosen[] = {
 
     /* Two pools, sets and cards. */
     "highest(if 1d2 = 1 then 2d3 else keep(4d3 >= 2), 3)",
-    "nth(if 1d2 = 1 then 1d3 else keep(3d3 >= 2), 2) + nth(if 1d2 = 1 then 2d2 else unique(2d2), "
-    "4)",
+    "nth(if 1d2 = 1 then 1d3 else keep(3d3 >= 2), 2)",
+    "nth(if 1d2 = 1 then 3d3 else unique(2d3), 4)",
     "let a = 3d3; let b = 2d4; (a: wins(a, b), b: wins(b, a), c: nth(a, 2) > nth(b, 1))",
     "let p = 4d3; let q = cancel(p, 2d3); lowest(q) * 100 + highest(q) * 10 + count(unique(p))",
     "let s = sets(5d3); (a: nth(s, 2), b: count(s >= 2), c: matches(s))",
