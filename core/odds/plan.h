@@ -170,6 +170,7 @@ struct dado_flow {
     /* For planning alone. */
     const struct dado_region *region, *home; /* where it is written, and where it is swept */
     struct dado_flow *next_term, *tie, *twin;
+    struct dado_part *size; /* the answer to how many members it has, once a window has asked */
     size_t mark;
 };
 

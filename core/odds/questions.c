@@ -225,7 +225,9 @@ static bool settle(struct dado_plan *plan, struct dado_flow *flow)
     struct dado_flow size = {DADO_FLOW_STATISTIC, .first = flow->first, .statistic = DADO_OF_SIZE,
                              .region = flow->home};
     flow->is_sized = true;
-    return (flow->arguments[1] = ask_about(plan, size, &flow->first->node->notes.size)) != NULL;
+    if (!flow->first->size)
+        flow->first->size = ask_about(plan, size, &flow->first->node->notes.size);
+    return (flow->arguments[1] = flow->first->size) != NULL;
 }
 
 /* ---- Which questions are read, and which belong together ---- */

@@ -25,6 +25,7 @@ struct place {
     struct name *names;
     const struct dado_region *region;
     bool is_rounded; /* its value may be a fraction */
+    bool is_doubled; /* it is translated once for each branch of some choice */
 };
 
 static struct dado_part *translate(struct place place, const struct dado_node *node,
@@ -398,21 +399,22 @@ static void part_pools(struct place place, uint64_t pools)
     for (struct name *name = place.names; name; name = name->outer) {
         if (!(pools >> name->let->binding->slot & 1))
             continue;
-        define((struct place){place.plan, name->outer, .region = name->region}, name);
+        define((struct place){place.plan, name->outer, .region = name->region, .is_doubled = true},
+               name);
         *name = (struct name){name->let, name->outer, .region = name->region};
     }
 }
 
 /*
  * Nothing else may bear on it, or part of a branch's roll would be drawn outside the branch. And as
- * the test is asked twice, it must be a plain one.
+ * the test is asked twice, it must be one comparison, and double no more within it.
  */
 static bool can_guess_branch(struct place place, const struct dado_node *choice, uint64_t pools)
 {
     for (const struct name *name = place.names; name; name = name->outer)
         if (pools >> name->let->binding->slot & 1 && name->let->child->notes.names)
             return false;
-    return choice->notes.names == pools && choice->child->notes.names &&
+    return !place.is_doubled && choice->notes.names == pools && choice->child->notes.names &&
            choice->child->kind == DADO_COMPARE && !is_record(choice);
 }
 
@@ -423,11 +425,13 @@ static struct dado_part *guess_branch(struct place place, const struct dado_node
 {
     static const struct dado_range truths = {{0, 1}, {1, 1}};
     struct dado_plan *plan = place.plan;
+    struct place doubled = place;
+    doubled.is_doubled = true;
     const struct dado_node *test = choice->child;
     struct dado_part *operands =
         dado_part_new(plan, (struct dado_part){DADO_PART_GUESS, .node = test, &truths});
     for (const struct dado_node *branch = test->next; branch; branch = branch->next) {
-        struct dado_part *holds = translate_number(place, test);
+        struct dado_part *holds = translate_number(doubled, test);
         if (!branch->next)
             holds = dado_part_new(plan, (struct dado_part){DADO_PART_OPERATION, .operands = holds,
                                                            test, &truths, .operation = DADO_NOT});

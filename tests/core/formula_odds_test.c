@@ -183,6 +183,7 @@ static const char *const chosen[] = {
     "nth(if 1d2 = 1 then 3d3 else unique(2d3), 4)",
     "let a = 3d3; let b = 2d4; (a: wins(a, b), b: wins(b, a), c: nth(a, 2) > nth(b, 1))",
     "let p = 4d3; let q = cancel(p, 2d3); lowest(q) * 100 + highest(q) * 10 + count(unique(p))",
+    "let p = keep(5d4 > 1); if lowest(p) < 3 then lowest(p, 2) else 9 * lowest(p) - nth(p, 2)",
     "let s = sets(5d3); (a: nth(s, 2), b: count(s >= 2), c: matches(s))",
     "let p = 4d4; let k = keep(p >= highest(p) - 1); (a: k, b: lowest(k, 2))",
     "let p = 2d3; matches(pool(p, p, {highest(p) - 1}, repeat(2, let x = 1d2; x * x + lowest(p))))",

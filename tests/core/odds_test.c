@@ -2,6 +2,7 @@
 #include "tests/support/chances.h"
 
 #include "core/base/bounds.h"
+#include "core/base/text.h"
 
 #define NONE INT64_MAX
 
@@ -249,6 +250,7 @@ static const struct {
     {"{1d6!,1d10000}kl1", 1, 10000, 10000},
     {"{-1d6!,-3000}kh1", -3000, -1, 2501},
     {"ceil(1/1d6!)", 1, 1, 1},
+    {"let p = keep(30d4 <> 1d2); if lowest(p) < 2 then lowest(p) else 3*lowest(p)", 0, 12, 5},
     {"let p = 60d20dl1; p + count(p = 3) * count(p = 3)", 59, 3658, 0},
     {"lowest(30d10!!kh21, 3)", 3, NONE, 0},
     {"nth(30d10!!, 20)", 1, NONE, 0},
@@ -277,6 +279,23 @@ START_TEST(knows_which_totals_are_possible)
     check_range(&odds, ranges[_i].min, ranges[_i].max);
     if (ranges[_i].count > 0)
         ck_assert_uint_eq(odds.count, ranges[_i].count);
+}
+END_TEST
+
+/* The test of each is asked once for each branch, which must not double at every level. */
+START_TEST(takes_ifs_within_each_others_tests)
+{
+    const char *formula = "1";
+    for (int depth = 0; depth < 14; depth++) {
+        struct dado_text text = {.work = work};
+        dado_text_printf(&text, "(let p = 2d2; if p + %s > 4 then count(p = 2) else count(p = 1))",
+                         formula);
+        formula = dado_text_string(&text);
+    }
+    uint64_t fuel = work->fuel;
+    struct dado_odds odds = odds_of(formula);
+    check_range(&odds, 1, 2); /* like faces give 2, and unlike ones 1 */
+    ck_assert_uint_le(fuel - work->fuel, DADO_MAX_FUEL / 1000);
 }
 END_TEST
 
@@ -375,6 +394,7 @@ void add_tests(TCase *tests)
     add_table_test(tests, gives_the_exact_chance, chances);
     add_table_test(tests, gives_the_mean_and_variance, moments);
     add_table_test(tests, knows_which_totals_are_possible, ranges);
+    tcase_add_test(tests, takes_ifs_within_each_others_tests);
     tcase_add_test(tests, rounds_small_rolls_correctly);
     add_table_test(tests, gives_the_chance_of_at_least, goals);
     add_table_test(tests, takes_the_lower_median, medians);
