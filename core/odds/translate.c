@@ -405,17 +405,14 @@ static void part_pools(struct place place, uint64_t pools)
     }
 }
 
-/*
- * Nothing else may bear on it, or part of a branch's roll would be drawn outside the branch. And as
- * the test is asked twice, it must be one comparison, and double no more within it.
- */
+/* Nothing else may bear on it, or part of a branch's roll would be drawn outside the branch. */
 static bool can_guess_branch(struct place place, const struct dado_node *choice, uint64_t pools)
 {
     for (const struct name *name = place.names; name; name = name->outer)
         if (pools >> name->let->binding->slot & 1 && name->let->child->notes.names)
             return false;
     return !place.is_doubled && choice->notes.names == pools && choice->child->notes.names &&
-           choice->child->kind == DADO_COMPARE && !is_record(choice);
+           !is_record(choice);
 }
 
 /* Where the test asks about them too. The branch is guessed, and each has its own filter.
