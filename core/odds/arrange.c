@@ -145,8 +145,8 @@ static bool add_slots(struct dado_plan *plan, struct dado_slots *set, struct dad
     if (set->count == 0 && but.count == 0)
         *set = more;
     for (size_t i = 0; set->of != more.of && i < more.count; i++)
-        if (dado_place_of(*set, more.of[i]) == set->count &&
-            dado_place_of(but, more.of[i]) == but.count && !dado_append_slot(plan, set, more.of[i]))
+        if (!dado_has_slot(*set, more.of[i]) && !dado_has_slot(but, more.of[i]) &&
+            !dado_append_slot(plan, set, more.of[i]))
             return false;
     return more.count < 8 || dado_work_spend(plan->work, more.count * (set->count + but.count));
 }
@@ -174,7 +174,7 @@ static bool test_first(struct dado_plan *plan, struct dado_part *steps)
 static bool reads_from(const struct dado_part *step, const struct dado_part *earlier)
 {
     for (size_t i = 0; i < earlier->drawn.count; i++)
-        if (dado_place_of(step->given, earlier->drawn.of[i]) < step->given.count)
+        if (dado_has_slot(step->given, earlier->drawn.of[i]))
             return true;
     return false;
 }

@@ -94,6 +94,7 @@ struct dado_part {
         };
     };
     struct dado_slots drawn, kept; /* a step has kept what is read after it */
+    const struct dado_region *region;
 
     /* Its seat among its fellow operands. */
     struct dado_seat {
@@ -114,8 +115,6 @@ struct dado_part {
     double horizon; /* how much further than usual explosions in it are followed */
     int64_t enough; /* as for a slot */
     bool is_outrun; /* a step whose explosions would have to pass too large a number */
-
-    const struct dado_region *region;
 
     /* For planning alone. A variable is a DADO_PART_DRAW that has no seat yet. */
     struct dado_flow *terms;     /* of a variable that is a question: it is their sum */
@@ -202,6 +201,11 @@ static inline size_t dado_place_of(struct dado_slots slots, const struct dado_sl
     while (place < slots.count && slots.of[place] != slot)
         place++;
     return place;
+}
+
+static inline bool dado_has_slot(struct dado_slots slots, const struct dado_slot *slot)
+{
+    return dado_place_of(slots, slot) < slots.count;
 }
 
 /* A stage is the steps up to the next that merges, which this gives. */

@@ -554,11 +554,6 @@ static struct dado_part *check_guess(struct dado_plan *plan, struct dado_part *s
     return dado_part_of(plan, DADO_PART_FILTER, slot->node, dado_part_new(plan, test));
 }
 
-static bool is_guessed(const struct circle *circle, const struct dado_slot *slot)
-{
-    return dado_place_of(circle->guessed, slot) < circle->guessed.count;
-}
-
 static void add_guess(struct circle *circle, struct dado_slot *slot)
 {
     struct dado_plan *plan = circle->plan;
@@ -585,7 +580,7 @@ static void add_step(struct circle *circle, const struct dado_part *variable)
     for (size_t i = 0; i < variable->drawn.count; i++) {
         struct dado_slot *slot = variable->drawn.of[i];
         dado_append_slot(plan, &circle->drawn, slot);
-        if (is_guessed(circle, slot))
+        if (dado_has_slot(circle->guessed, slot))
             dado_then(step, check_guess(plan, step, slot));
         else
             dado_append_slot(plan, &step->drawn, slot);
@@ -602,7 +597,7 @@ static void walk_circle(struct circle *circle, const struct dado_part *part)
     if (!variable || variable->mark == circle->closed)
         return;
     circle->plan->marks++; /* for a new search */
-    if (variable->mark == circle->open && !is_guessed(circle, part->slot)) {
+    if (variable->mark == circle->open && !dado_has_slot(circle->guessed, part->slot)) {
         add_guess(circle, part->slot);
     } else if (variable->mark != circle->open && needs(circle->plan, variable, circle->sweep)) {
         variable->mark = circle->open;

@@ -33,12 +33,12 @@ struct sweeper {
     double tail;
 
     /*
-     * An answer that is only added to has no say in what happens next. So one such
-     * is no part of the state, which has a strip of chances instead: one for each from the least.
+     * An answer that is only added to has no say in what happens next. So one such is no part
+     * of the state, which has a strip of chances instead: one for each from the least.
      */
-    bool has_strips;
+    size_t strip_length; /* 0 if there is no such answer */
+    size_t column;
     int64_t least;
-    size_t column, length;
     bool has_only_windows; /* they are all that reads the one pile */
 };
 
@@ -234,7 +234,7 @@ static struct load load_of(const struct dado_states *states, size_t row)
 static inline bool move_to(struct sweeper *sweeper, struct dado_states *table, struct load load,
                            double chance)
 {
-    if (!sweeper->has_strips)
+    if (sweeper->strip_length == 0)
         return dado_states_add(table, sweeper->state, load.chances[0] * chance);
     int64_t added = take_at_most(&sweeper->state[sweeper->column], INT64_MAX);
     int64_t first = (int64_t)load.first + added;
@@ -263,7 +263,7 @@ static int64_t most_worth_following(const struct sweeper *sweeper, const struct 
         return most;
     double chance = 0;
     for (size_t i = 0; i < load.count; i++)
-        chance += load.chances[i] / (sweeper->has_strips ? DADO_MAGNIFIED : 1);
+        chance += load.chances[i] / (sweeper->strip_length > 0 ? DADO_MAGNIFIED : 1);
     while (most > (chance > 1e-3) && chance * chances[most] < 1e-3 * sweeper->tail)
         most--;
     return most;
@@ -386,11 +386,10 @@ static bool bound_answer(struct sweeper *sweeper, size_t answer, double longest)
     }
     if (most - least > 0x1p62)
         return dado_too_large_a_total(layout->work);
-    if (fits && most - least < longest && most - least >= (double)sweeper->length) {
-        sweeper->has_strips = true;
+    if (fits && most - least < longest && most - least >= (double)sweeper->strip_length) {
         sweeper->column = answer;
         sweeper->least = (int64_t)least;
-        sweeper->length = (size_t)(most - least) + 1;
+        sweeper->strip_length = (size_t)(most - least) + 1;
     }
     return true;
 }
@@ -412,7 +411,7 @@ static bool finish(struct sweeper *sweeper, struct dado_pmf *answers)
 {
     dado_states_end(&sweeper->tables[1]);
     dado_states_end(&sweeper->tables[0]);
-    if (!sweeper->has_strips)
+    if (sweeper->strip_length == 0)
         return dado_states_finish(&sweeper->answers, answers);
     struct dado_states all = dado_states_start(sweeper->answers.work, sweeper->answers.width);
     return dado_states_unfold(&sweeper->answers, sweeper->column, sweeper->least,
@@ -426,10 +425,10 @@ static bool sweep_bands(struct sweeper *sweeper, struct dado_pmf *answers)
     struct dado_work *work = layout->work;
     const struct dado_states *starts = &layout->starts;
     sweeper->tables[1].stride = sweeper->tables[0].stride = sweeper->answers.stride =
-        sweeper->has_strips ? sweeper->length : 1;
+        sweeper->strip_length > 0 ? sweeper->strip_length : 1;
     sweeper->has_only_windows = has_only_windows(layout);
     for (size_t row = 0; row < starts->count; row++) {
-        double unit = sweeper->has_strips ? DADO_MAGNIFIED : 1;
+        double unit = sweeper->strip_length > 0 ? DADO_MAGNIFIED : 1;
         memcpy(sweeper->state, starts->values + row * layout->width,
                layout->width * sizeof(int64_t));
         if (!move_to(sweeper, sweeper->tables, (struct load){&unit, (size_t)-sweeper->least, 1},
@@ -463,7 +462,7 @@ static bool sweep_somehow(struct sweeper *sweeper, struct dado_pmf *answers)
     dado_states_end(&sweeper->tables[0]);
     dado_states_end(&sweeper->tables[1]);
     dado_states_end(&sweeper->answers);
-    return again.length > sweeper->length && dado_work_withdraw(work) &&
+    return again.strip_length > sweeper->strip_length && dado_work_withdraw(work) &&
            sweep_bands(&again, answers);
 }
 

@@ -170,9 +170,8 @@ static const char *const chosen[] = {
     "let s = (a: 1d2, b: 0) for 1d3 - 1 do (a: s.a + s.b, b: s.a + 1d2); s",
     "let s = (hp: 5, n: 1d2) while s.hp > 0 do (hp: s.hp - 1d3, n: s.n + 1); s",
     "let s = (hp: 6, n: 0) while s.hp > 1d2 do (hp: s.hp - 1 - 1d2, n: s.n + 1); s.n",
-    ("let s = (a: 3, b: 3) while s.a > 0 and s.b > 0 do (let b = s.b - 1d2; (a: if b > 0 then s.a "
-     "- "
-     "1d3 else s.a, b: b)); s"),
+    ("let s = (a: 3, b: 3) while s.a > 0 and s.b > 0 do (let b = s.b - 1d2; "
+     "(a: if b > 0 then s.a - 1d3 else s.a, b: b)); s"),
     "let n = 1d2; let x = 0 for 2 do (let y = x while y < x + n do y + 1d2; y); x",
     "let p = 3d4; let x = 1 for 2 do x + count(p > x); x * 100 + p",
     "let x = 0 for 1 do x + 1d10 + 1d2; let y = x for 1 do y + 1d9; y",

@@ -48,7 +48,7 @@ static inline bool dado_is_in_row(const struct dado_states *states, size_t row,
 /* The state's row; SIZE_MAX if it has none. The caller pays. */
 size_t dado_states_find(const struct dado_states *states, const int64_t *state);
 
-/* The same, but a state that is new is added, with no chance. SIZE_MAX on failure. */
+/* The state's row, added with no chance if it is new. It pays for itself. SIZE_MAX on failure. */
 size_t dado_states_search(struct dado_states *states, const int64_t *state);
 
 /* States mostly come in the order in which they came before, which saves the search. */
